@@ -1,0 +1,26 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+mod layout;
+
+#[cfg(feature = "std")]
+pub use bloomlab_core::Mapped;
+#[cfg(all(feature = "std", target_has_atomic = "64"))]
+pub use bloomlab_core::Shared;
+pub use bloomlab_core::{
+    Bitmap, Builder, Error, Filter, Growing, Health, Key, Kind, Plan, VectorPath,
+};
+pub use layout::Classic;
+
+/// A Bloom filter that sets a key's bits anywhere in one bitmap: the least memory for a rate.
+pub type ClassicFilter = Filter<Classic, Bitmap>;
+
+/// A read-only [`ClassicFilter`] over borrowed bytes, from [`Filter::view`].
+pub type ClassicView<'a> = Filter<Classic, &'a [[u8; 64]]>;
+
+/// A [`ClassicFilter`] that threads share through `&self`.
+#[cfg(all(feature = "std", target_has_atomic = "64"))]
+pub type SharedClassicFilter = Shared<Classic>;
+
+/// A [`ClassicFilter`] that grows to keep its rate.
+pub type GrowingClassicFilter = Growing<Classic>;

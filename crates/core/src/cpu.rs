@@ -1,0 +1,115 @@
+//! The choice of vector instructions, and prefetching.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use fearless_simd::{Level, Simd};
+
+/// The instructions that a filter runs on: AVX-512, AVX2, NEON or scalar.
+///
+/// Every path sets the same bits. A filter takes the best one by itself; tests and benchmarks
+/// force the others.
+///
+/// ```
+/// # use bloomlab_blocked::{BlockedFilter, VectorPath};
+/// let mut filter = BlockedFilter::new(100, 0.01)?;
+/// filter.insert("a");
+/// for path in VectorPath::available() {
+///     filter.set_vector_path(path);
+///     assert!(filter.contains("a"), "lost on {path}");
+/// }
+/// # Ok::<(), bloomlab_blocked::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct VectorPath(pub(crate) Level);
+
+impl VectorPath {
+    /// The fastest path on this CPU. Without the `std` feature, the fastest that the build's
+    /// target features promise.
+    #[inline]
+    pub fn best() -> Self {
+        Self(Level::try_detect().unwrap_or(Level::baseline()))
+    }
+
+    /// Every path that this CPU has, the fastest first.
+    pub fn available() -> Vec<Self> {
+        let best = Self::best().0;
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let lesser = [best.as_avx2().map(Simd::level), best.as_sse2().map(Simd::level)];
+        #[cfg(target_arch = "aarch64")]
+        let lesser = [Some(fearless_simd::Fallback::new().level())];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+        let lesser = [None];
+
+        let mut paths: Vec<_> =
+            [Some(best)].into_iter().chain(lesser).flatten().map(Self).collect();
+        paths.dedup_by_key(|path| path.name());
+        paths
+    }
+
+    /// `"avx512"`, `"avx2"`, `"neon"` or `"scalar"`.
+    #[inline(always)]
+    pub fn name(self) -> &'static str {
+        vector_name(self.0).unwrap_or("scalar")
+    }
+}
+
+impl fmt::Display for VectorPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+#[inline(always)]
+fn vector_name(level: Level) -> Option<&'static str> {
+    match level {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx512(_) => Some("avx512"),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx2(_) => Some("avx2"),
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon(_) => Some("neon"),
+        _ => None,
+    }
+}
+
+/// Whether `simd` lacks a shift with a count for each lane, as SSE does. A constant once inlined.
+#[inline(always)]
+pub fn is_scalar(simd: impl Simd) -> bool {
+    vector_name(simd.level()).is_none()
+}
+
+/// Asks the CPU for elements of a slice ahead of their use. It holds no borrow, so the slice can
+/// be written meanwhile.
+#[derive(Clone, Copy, Debug)]
+pub struct Prefetcher<T>(*const T);
+
+impl<T> Prefetcher<T> {
+    /// A prefetcher for `slice`.
+    #[inline(always)]
+    pub fn new(slice: &[T]) -> Self {
+        Self(slice.as_ptr())
+    }
+
+    /// Starts to fetch the element at `index`. Any index is harmless.
+    #[inline(always)]
+    #[allow(unsafe_code, unused_variables)]
+    pub fn fetch(&self, index: usize) {
+        let address = self.0.wrapping_add(index);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: x86-64 always has SSE, and a prefetch neither faults nor changes memory.
+        unsafe {
+            use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(address.cast());
+        }
+        #[cfg(target_arch = "aarch64")]
+        // SAFETY: a prefetch neither faults nor changes memory.
+        unsafe {
+            core::arch::asm!(
+                "prfm pldl1keep, [{}]",
+                in(reg) address,
+                options(nostack, readonly, preserves_flags),
+            );
+        }
+    }
+}

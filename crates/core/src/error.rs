@@ -1,0 +1,131 @@
+//! The one error type.
+
+use alloc::string::{String, ToString};
+use core::fmt;
+
+use crate::Kind;
+
+/// Why a filter could not be made, combined, grown, saved or loaded.
+///
+/// ```
+/// # use bloomlab_blocked::BlockedFilter;
+/// let error = BlockedFilter::new(1000, 2.0).unwrap_err();
+/// assert_eq!(error.to_string(), "rate is 2.0, but must be above 0 and below 1");
+/// ```
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// A parameter is out of range.
+    Parameter {
+        /// Which parameter.
+        name: &'static str,
+        /// The value given.
+        value: String,
+        /// The values allowed.
+        range: String,
+    },
+    /// A builder was told too little, or too much, to settle on a size.
+    Sizing,
+    /// With this many keys, 64-bit digests collide more often than the rate allows.
+    BelowFloor {
+        /// The rate asked for.
+        rate: f64,
+        /// The number of keys.
+        keys: u64,
+        /// The rate that digest collisions cause by themselves.
+        floor: f64,
+    },
+    /// The memory could not be had.
+    Allocation {
+        /// The size needed.
+        bytes: u128,
+    },
+    /// Two filters put keys in different places, so they cannot be combined.
+    Mismatch {
+        /// The first field that differs.
+        field: &'static str,
+        /// Its value in the filter being changed.
+        ours: u64,
+        /// Its value in the other filter.
+        theirs: u64,
+    },
+    /// A union would take a counter past 2⁶⁴.
+    CountOverflow,
+    /// The data does not start as a filter does.
+    NotAFilter,
+    /// The data is in a later format than this release reads.
+    NewerVersion {
+        /// The format version found.
+        found: u16,
+    },
+    /// The data is another kind of filter.
+    WrongKind {
+        /// The kind asked for.
+        expected: Kind,
+        /// The kind found.
+        found: Kind,
+    },
+    /// The data ends before the filter does.
+    Truncated,
+    /// The data fails a checksum, or holds what no filter can; the text says which.
+    Corrupt(String),
+    /// Reading or writing failed.
+    #[cfg(feature = "std")]
+    Io(std::io::Error),
+}
+
+impl Error {
+    pub(crate) fn parameter(
+        name: &'static str,
+        value: impl fmt::Debug,
+        range: impl fmt::Display,
+    ) -> Self {
+        Self::Parameter { name, value: alloc::format!("{value:?}"), range: range.to_string() }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Parameter { name, value, range } => {
+                write!(f, "{name} is {value}, but must be {range}")
+            }
+            Self::Sizing => f.write_str(
+                "give two of capacity, rate and memory (or bits per key, with a capacity)",
+            ),
+            Self::BelowFloor { rate, keys, floor } => write!(
+                f,
+                "rate {rate:e} is out of reach for {keys} keys: \
+                 their 64-bit digests alone collide at {floor:.2e}, so it must be above that"
+            ),
+            Self::Allocation { bytes } => {
+                let gib = *bytes as f64 / f64::from(1 << 30);
+                write!(f, "cannot allocate the {bytes} bytes ({gib:.1} GiB) that the filter needs")
+            }
+            Self::Mismatch { field, ours, theirs } => {
+                write!(f, "the filters differ in {field}: {ours} and {theirs}")
+            }
+            Self::CountOverflow => f.write_str("the union would take a counter past 2^64"),
+            Self::NotAFilter => f.write_str("not a bloomlab filter"),
+            Self::NewerVersion { found } => {
+                write!(f, "the filter has format version {found}, which needs a newer bloomlab")
+            }
+            Self::WrongKind { expected, found } => {
+                write!(f, "expected a {expected} filter, found a {found} filter")
+            }
+            Self::Truncated => f.write_str("the filter is truncated"),
+            Self::Corrupt(cause) => write!(f, "the filter is corrupt: {cause}"),
+            #[cfg(feature = "std")]
+            Self::Io(error) => error.fmt(f),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+#[cfg(feature = "std")]
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error)
+    }
+}

@@ -1,0 +1,179 @@
+//! Reading, with a running checksum, and trusting no size until the data is there.
+
+use core::fmt;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::{CHECKSUM_BYTES, HEADER_BYTES, Header, PIECE_BYTES, corrupt};
+use crate::filter::Spec;
+use crate::lines::Lines;
+use crate::variant::{LINE_BITS, Layout, Line};
+use crate::{Bitmap, Error, Kind};
+
+/// Where a filter reads itself from.
+pub struct Decoder<'a> {
+    source: Source<'a>,
+    checksum: Xxh3Default,
+}
+
+enum Source<'a> {
+    Bytes(&'a [u8]),
+    /// A file knows how many bytes remain; a stream does not.
+    #[cfg(feature = "std")]
+    Reader(&'a mut dyn std::io::Read, Option<u64>),
+}
+
+impl Source<'_> {
+    fn remaining(&self) -> Option<u64> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes.len() as u64),
+            #[cfg(feature = "std")]
+            Self::Reader(_, remaining) => *remaining,
+        }
+    }
+
+    /// Fills `buffer` unless the data ends first, and returns how many bytes it got.
+    fn fill(&mut self, buffer: &mut [u8]) -> Result<usize, Error> {
+        match self {
+            Self::Bytes(bytes) => {
+                let (head, rest) = bytes.split_at(buffer.len().min(bytes.len()));
+                buffer[..head.len()].copy_from_slice(head);
+                *bytes = rest;
+                Ok(head.len())
+            }
+            #[cfg(feature = "std")]
+            Self::Reader(reader, remaining) => {
+                let mut filled = 0;
+                while filled < buffer.len() {
+                    match reader.read(&mut buffer[filled..]) {
+                        Ok(0) => break,
+                        Ok(count) => filled += count,
+                        Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
+                        Err(error) => return Err(error.into()),
+                    }
+                }
+                *remaining = remaining.map(|bytes| bytes.saturating_sub(filled as u64));
+                Ok(filled)
+            }
+        }
+    }
+}
+
+impl<'a> Decoder<'a> {
+    pub(crate) fn of_bytes(bytes: &'a [u8]) -> Self {
+        Self { source: Source::Bytes(bytes), checksum: Xxh3Default::new() }
+    }
+
+    #[cfg(feature = "std")]
+    pub(super) fn of_reader(reader: &'a mut dyn std::io::Read, length: Option<u64>) -> Self {
+        Self { source: Source::Reader(reader, length), checksum: Xxh3Default::new() }
+    }
+
+    /// Reads a whole file: what `decode` takes, then the checksum, then nothing more.
+    pub(crate) fn run<T>(
+        mut self,
+        decode: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let filter = decode(&mut self)?;
+        let computed = self.checksum.digest();
+        if self.word()? != computed {
+            return Err(corrupt("the data fails its checksum"));
+        }
+        match self.source.remaining() {
+            Some(extra @ 1..) => Err(corrupt(format_args!("{extra} stray bytes follow it"))),
+            _ => Ok(filter),
+        }
+    }
+
+    /// Fills `buffer`. Nothing is read ahead, so ask for kilobytes at a time.
+    pub fn read(&mut self, buffer: &mut [u8]) -> Result<(), Error> {
+        for piece in buffer.chunks_mut(PIECE_BYTES) {
+            if self.source.fill(piece)? < piece.len() {
+                return Err(Error::Truncated);
+            }
+            self.checksum.update(piece);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn word(&mut self) -> Result<u64, Error> {
+        let mut bytes = [0; CHECKSUM_BYTES];
+        self.read(&mut bytes).map(|()| u64::from_le_bytes(bytes))
+    }
+
+    pub(crate) fn header<L: Layout>(&mut self, kind: Kind) -> Result<Spec, Error> {
+        let mut bytes = [0; HEADER_BYTES];
+        let count = self.source.fill(&mut bytes)?;
+        self.checksum.update(&bytes);
+        Header::parse(&bytes[..count])?.expect::<L>(kind)
+    }
+
+    pub(crate) fn bitmap(&mut self, bits: u64) -> Result<Bitmap, Error> {
+        let count = bits.div_ceil(LINE_BITS);
+        let lines = match self.source.remaining() {
+            Some(bytes) if bytes / size_of::<Line>() as u64 >= count => self.lines(count)?,
+            #[cfg(feature = "std")]
+            None => self.streamed_lines(count)?,
+            _ => return Err(Error::Truncated),
+        };
+        check_padding(&lines, bits)?;
+        Ok(Bitmap { lines, bits })
+    }
+
+    /// As [`bitmap`](Self::bitmap), in place.
+    pub(crate) fn borrow_bitmap(&mut self, bits: u64) -> Result<&'a [Line], Error> {
+        #[cfg_attr(not(feature = "std"), expect(irrefutable_let_patterns))]
+        let Source::Bytes(bytes) = &mut self.source else {
+            unreachable!("views are made of bytes");
+        };
+        let lines: &[Line] = usize::try_from(bits.div_ceil(LINE_BITS))
+            .ok()
+            .and_then(|count| bytes.as_chunks().0.get(..count))
+            .ok_or(Error::Truncated)?;
+        *bytes = &bytes[size_of_val(lines)..];
+        self.checksum.update(lines.as_flattened());
+        check_padding(lines, bits)?;
+        Ok(lines)
+    }
+
+    fn lines(&mut self, count: u64) -> Result<Lines, Error> {
+        let mut lines = Lines::zeroed(count)?;
+        self.read(lines.as_flattened_mut())?;
+        Ok(lines)
+    }
+
+    /// Believes `count` only once half of it has arrived. That half waits in mapped pieces, each
+    /// freed as it is copied, so the memory in use never passes the filter's own.
+    #[cfg(feature = "std")]
+    fn streamed_lines(&mut self, count: u64) -> Result<Lines, Error> {
+        const PIECE: usize = crate::lines::HUGE_PAGE_LINES;
+        let mut pieces = alloc::vec::Vec::new();
+        for _ in 0..count / 2 / PIECE as u64 {
+            pieces.push(self.lines(PIECE as u64)?);
+        }
+        let mut lines = Lines::zeroed(count)?;
+        let (head, tail) = lines.split_at_mut(pieces.len() * PIECE);
+        for (place, piece) in head.chunks_mut(PIECE).zip(pieces) {
+            place.copy_from_slice(&piece);
+        }
+        self.read(tail.as_flattened_mut())?;
+        Ok(lines)
+    }
+}
+
+/// Bits past the end would count towards the fill, and make equal filters differ.
+fn check_padding(lines: &[Line], bits: u64) -> Result<(), Error> {
+    let tail = &lines.as_flattened()[(bits / 8) as usize..];
+    match tail.split_first() {
+        Some((shared, rest)) if shared >> (bits % 8) != 0 || rest.iter().any(|&byte| byte != 0) => {
+            Err(corrupt("bits are set past the end of the bitmap"))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl fmt::Debug for Decoder<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decoder").finish_non_exhaustive()
+    }
+}

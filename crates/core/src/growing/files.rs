@@ -1,0 +1,90 @@
+//! Saving and loading a growing filter.
+
+use alloc::vec::Vec;
+#[cfg(feature = "std")]
+use std::{io, path::Path};
+
+use super::Growing;
+use crate::filter::Spec;
+use crate::format::{Decode, Decoder, Encode, Encoder};
+use crate::variant::Layout;
+use crate::{Error, Filter};
+
+/// Capacity doubles with each stage, so no filter gets further.
+const MAX_STAGES: u64 = 64;
+
+/// # Files
+///
+/// Each works, and fails, as the method of the same name on [`Filter`]. The bytes also depend on
+/// the order in which keys arrived.
+impl<L: Layout> Growing<L> {
+    /// As [`Filter::save`].
+    #[cfg(all(feature = "std", any(unix, windows)))]
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.encode_to_file(path.as_ref())
+    }
+
+    /// As [`Filter::load`].
+    #[cfg(feature = "std")]
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::decode_file(path.as_ref())
+    }
+
+    /// As [`Filter::to_bytes`].
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.encode_to_vec()
+    }
+
+    /// As [`Filter::from_bytes`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::decode_bytes(bytes)
+    }
+
+    /// As [`Filter::write_to`].
+    #[cfg(feature = "std")]
+    pub fn write_to(&self, writer: impl io::Write) -> Result<(), Error> {
+        self.encode_to_writer(writer)
+    }
+
+    /// As [`Filter::read_from`].
+    #[cfg(feature = "std")]
+    pub fn read_from(reader: impl io::Read) -> Result<Self, Error> {
+        Self::decode_reader(reader)
+    }
+}
+
+impl<L: Layout> Encode for Growing<L> {
+    fn encode(&self, encoder: &mut Encoder<'_>) -> Result<(), Error> {
+        encoder.header(L::GROWING_KIND, self.spec)?;
+        encoder.write(&(self.stages.len() as u64).to_le_bytes())?;
+        encoder.write(&self.room.to_le_bytes())?;
+        self.stages.iter().try_for_each(|stage| stage.encode(encoder))
+    }
+
+    fn size_hint(&self) -> usize {
+        self.memory_bytes() + 128 * self.stages.len()
+    }
+}
+
+impl<L: Layout> Decode for Growing<L> {
+    fn decode(decoder: &mut Decoder<'_>) -> Result<Self, Error> {
+        let spec = decoder.header::<L>(L::GROWING_KIND)?;
+        let (count, room) = (decoder.word()?, decoder.word()?);
+        if !(1..=MAX_STAGES).contains(&count) {
+            return Err(Error::Corrupt(alloc::format!("it claims {count} stages")));
+        }
+        let stages: Vec<Filter<L>> =
+            (0..count).map(|_| Filter::decode(decoder)).collect::<Result<_, _>>()?;
+
+        // The capacities size the next stage, so they may not claim more than the bits can hold.
+        let sound = |stage: &Filter<L>| {
+            stage.seed() == spec.seed && (1..=stage.bits()).contains(&stage.capacity())
+        };
+        let first = Spec { rate: spec.rate, ..stages[0].spec };
+        if first != spec || !stages.iter().all(sound) || room > stages[stages.len() - 1].capacity()
+        {
+            return Err(Error::Corrupt("its stages contradict its header".into()));
+        }
+        Ok(Self { spec, stages, room })
+    }
+}

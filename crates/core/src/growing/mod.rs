@@ -1,0 +1,234 @@
+//! A filter that adds stages as it fills.
+
+mod files;
+mod pending;
+
+use alloc::vec::Vec;
+
+use self::pending::Pending;
+use crate::batch::assert_same_length;
+use crate::filter::Spec;
+use crate::variant::Layout;
+use crate::{Bitmap, Error, Filter, Health, Key, hash, sizing};
+
+/// Stage i gets SPREAD / ((SPREAD + i)(SPREAD + i + 1)) of the rate. These shares sum to 1, and
+/// shrink so slowly that the twentieth stage needs only 5 more bits a key than the first.
+const SPREAD: f64 = 8.0;
+
+/// A smaller first stage would save little memory and cost every lookup more stages.
+const LEAST_CAPACITY: u64 = 64;
+
+/// Keys that go through the stages together.
+const CHUNK: usize = 4096;
+
+/// A filter that keeps its rate however many keys arrive.
+///
+/// It is a list of ever larger and tighter filters, its stages; each doubles the capacity. That
+/// costs about 2.5 times the memory of a filter sized in advance, and a lookup asks each stage,
+/// so start it at your best guess. It has no union.
+///
+/// ```
+/// use bloomlab_blocked::GrowingBlockedFilter;
+///
+/// let mut seen = GrowingBlockedFilter::new(1000, 0.01)?;
+/// for key in 0..100_000 {
+///     seen.insert(key)?;
+/// }
+/// assert!(seen.contains(99_999));
+/// assert!(seen.health().current_rate < 0.01);
+/// # Ok::<(), bloomlab_blocked::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Growing<L: Layout> {
+    /// The whole filter's rate, with the first stage's other parameters.
+    spec: Spec,
+    /// Never empty. All but the last are full.
+    stages: Vec<Filter<L, Bitmap>>,
+    /// How many more new keys the last stage takes.
+    room: u64,
+}
+
+impl<L: Layout> Growing<L> {
+    /// An empty filter with room for `capacity` keys before it first grows.
+    ///
+    /// # Errors
+    /// As [`Filter::new`].
+    pub fn new(capacity: u64, rate: f64) -> Result<Self, Error> {
+        Self::with_seed(capacity, rate, 0)
+    }
+
+    /// As [`new`](Self::new), with a seed that changes which keys are false positives.
+    ///
+    /// # Errors
+    /// As [`Filter::new`].
+    pub fn with_seed(capacity: u64, rate: f64, seed: u64) -> Result<Self, Error> {
+        sizing::check_rate(rate)?;
+        let first = new_stage(rate, seed, 0, 0, capacity.max(LEAST_CAPACITY))?;
+        let spec = Spec { rate, ..first.spec };
+        Ok(Self { spec, room: spec.capacity, stages: alloc::vec![first] })
+    }
+
+    /// As [`Filter::insert`].
+    ///
+    /// # Errors
+    /// If it needs to grow and cannot: memory ran out, or it holds so many keys that their digests
+    /// collide at the rate, which at 1e-9 takes over two billion. The key is then not inserted.
+    pub fn insert(&mut self, key: impl Key) -> Result<bool, Error> {
+        let digest = key.digest();
+        if self.stages[..self.full_stages()].iter().any(|stage| stage.contains(digest)) {
+            return Ok(false);
+        }
+        let new = self.open_stage()?.insert(digest);
+        self.room -= u64::from(new);
+        Ok(new)
+    }
+
+    /// As [`Filter::insert_many`].
+    ///
+    /// # Errors
+    /// As [`insert`](Self::insert). The keys before the one that failed are inserted.
+    pub fn insert_many(&mut self, keys: &[impl Key]) -> Result<(), Error> {
+        let mut new = alloc::vec![false; keys.len().min(CHUNK)];
+        keys.chunks(CHUNK).try_for_each(|keys| self.insert_and_report(keys, &mut new[..keys.len()]))
+    }
+
+    /// As [`Filter::insert_and_report`].
+    ///
+    /// # Errors
+    /// As [`insert_many`](Self::insert_many). `new` is then true for just the keys that went in.
+    ///
+    /// # Panics
+    /// If `keys` and `new` differ in length.
+    #[track_caller]
+    pub fn insert_and_report(&mut self, keys: &[impl Key], new: &mut [bool]) -> Result<(), Error> {
+        assert_same_length(keys.len(), new.len());
+        new.fill(false);
+        let mut pending = Pending::default();
+        keys.chunks(CHUNK).zip(new.chunks_mut(CHUNK)).try_for_each(|(keys, new)| {
+            pending.refill(keys);
+            self.insert_pending(&mut pending, new)
+        })
+    }
+
+    /// As [`Filter::contains`].
+    pub fn contains(&self, key: impl Key) -> bool {
+        let digest = key.digest();
+        // Later stages hold more of the keys.
+        self.stages.iter().rev().any(|stage| stage.contains(digest))
+    }
+
+    /// As [`Filter::contains_many`].
+    ///
+    /// # Panics
+    /// If `keys` and `present` differ in length.
+    #[track_caller]
+    pub fn contains_many(&self, keys: &[impl Key], present: &mut [bool]) {
+        assert_same_length(keys.len(), present.len());
+        present.fill(true);
+        let mut pending = Pending::default();
+        for (keys, present) in keys.chunks(CHUNK).zip(present.chunks_mut(CHUNK)) {
+            pending.refill(keys);
+            pending.drop_present(&self.stages);
+            pending.indexes.iter().for_each(|&index| present[index] = false);
+        }
+    }
+
+    /// How many keys it holds before it next grows.
+    pub fn capacity(&self) -> u64 {
+        self.stages.iter().map(Filter::capacity).sum()
+    }
+
+    /// The false-positive rate that it keeps.
+    pub fn rate(&self) -> f64 {
+        self.spec.rate
+    }
+
+    /// Its seed.
+    pub fn seed(&self) -> u64 {
+        self.spec.seed
+    }
+
+    /// As [`Filter::memory_bytes`].
+    pub fn memory_bytes(&self) -> usize {
+        self.stages.iter().map(Filter::memory_bytes).sum()
+    }
+
+    /// How many inserts were new: the distinct keys, less the false positives among them.
+    pub fn estimated_len(&self) -> u64 {
+        self.capacity() - self.room
+    }
+
+    /// As [`Filter::health`], over all stages. It is never over capacity.
+    pub fn health(&self) -> Health {
+        let (mut set_bits, mut bits, mut rate) = (0.0, 0.0, 0.0);
+        for stage in &self.stages {
+            let health = stage.health();
+            set_bits += health.fill * stage.bits() as f64;
+            bits += stage.bits() as f64;
+            rate += (1.0 - rate) * health.current_rate;
+        }
+        let estimated_len = self.estimated_len();
+        Health { fill: set_bits / bits, estimated_len, current_rate: rate, over_capacity: false }
+    }
+
+    fn full_stages(&self) -> usize {
+        self.stages.len() - usize::from(self.room > 0)
+    }
+
+    /// The stage that takes new keys, added now if the last is full.
+    fn open_stage(&mut self) -> Result<&mut Filter<L, Bitmap>, Error> {
+        if self.room == 0 {
+            let held = self.capacity();
+            let stage = new_stage(self.spec.rate, self.spec.seed, self.stages.len(), held, held)?;
+            self.room = stage.capacity();
+            self.stages.push(stage);
+        }
+        let last = self.stages.len() - 1;
+        Ok(&mut self.stages[last])
+    }
+
+    fn insert_pending(&mut self, pending: &mut Pending, new: &mut [bool]) -> Result<(), Error> {
+        let mut asked = 0;
+        loop {
+            pending.drop_present(&self.stages[asked..self.full_stages()]);
+            asked = self.full_stages();
+            if pending.digests.is_empty() {
+                return Ok(());
+            }
+            self.open_stage()?;
+            let count = pending.fitting(&self.stages[asked], self.room);
+            let answers = &mut pending.answers[..count];
+            self.stages[asked].insert_and_report(&pending.digests[..count], answers);
+            for (index, &answer) in pending.indexes.drain(..count).zip(&*answers) {
+                new[index] = answer;
+                self.room -= u64::from(answer);
+            }
+            pending.digests.drain(..count);
+        }
+    }
+}
+
+/// Stage number `index`, for `wanted` keys beyond the `held` of earlier stages.
+///
+/// Digests collide in all stages alike, so their floor is paid once, out of the share of the rate
+/// that later stages have not yet spent. The last possible stage is cut to what that allows.
+fn new_stage<L: Layout>(
+    rate: f64,
+    seed: u64,
+    index: usize,
+    held: u64,
+    wanted: u64,
+) -> Result<Filter<L, Bitmap>, Error> {
+    let step = SPREAD + index as f64;
+    let unspent = rate * SPREAD / (step + 1.0);
+    let most_keys = (unspent / hash::floor(1)) as u64;
+    let capacity = wanted.min(most_keys.saturating_sub(held));
+    if capacity == 0 {
+        let keys = held.saturating_add(1);
+        return Err(Error::BelowFloor { rate, keys, floor: hash::floor(keys) });
+    }
+    let share = unspent / step;
+    let geometry = sizing::for_bitmap_rate::<L>(capacity, share)?;
+    let spec = Spec { geometry, seed, capacity, rate: share };
+    Ok(Filter::from_parts(spec, Bitmap::new(geometry.bits)?))
+}

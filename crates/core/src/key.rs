@@ -1,0 +1,151 @@
+//! Keys and their digests. Stored filters rest on these encodings, so none may change.
+
+use alloc::borrow::{Cow, ToOwned};
+use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
+use core::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+/// A value that a filter can hold.
+///
+/// Unlike `Hash`, a digest is the same on every platform and in every release, and equal values
+/// are one key whatever their type:
+///
+/// | Keys | Digest |
+/// |---|---|
+/// | text, bytes, `char` | XXH3-64 of the (UTF-8) bytes: `"a"`, `b"a"` and `'a'` are one key |
+/// | integers, `bool` | the value, sign-extended to 64 bits: `5u8` and `5u128` are one key |
+/// | integers wider than 64 bits | XXH3-64 of the 16 little-endian bytes |
+/// | IP addresses | the address as an integer |
+/// | tuples, arrays, slices | the digests of the parts, chained in order |
+///
+/// If you have a hash already, insert it as a `u64`. Digests are no defence against keys chosen
+/// to collide; where that matters, insert a keyed hash such as SipHash.
+///
+/// For a type of your own, digest a tuple of its fields:
+///
+/// ```
+/// use bloomlab_blocked::{BlockedFilter, Key};
+///
+/// struct Endpoint { host: String, port: u16 }
+///
+/// impl Key for Endpoint {
+///     fn digest(&self) -> u64 {
+///         (&self.host, self.port).digest()
+///     }
+/// }
+///
+/// let mut seen = BlockedFilter::new(100, 0.01)?;
+/// seen.insert(Endpoint { host: "example.org".into(), port: 443 });
+/// assert!(seen.contains(("example.org", 443)));
+/// # Ok::<(), bloomlab_blocked::Error>(())
+/// ```
+pub trait Key {
+    /// The 64 bits that stand for this key. They need to be distinct, not well mixed.
+    fn digest(&self) -> u64;
+
+    /// Lets `[u8]` be bytes while other slices are sequences, as `Hash::hash_slice` does.
+    #[doc(hidden)]
+    #[inline]
+    fn digest_slice(parts: &[Self]) -> u64
+    where
+        Self: Sized,
+    {
+        chain(parts.iter().map(Self::digest))
+    }
+}
+
+/// Starts from the number of parts, so that no sequence is a prefix of another.
+#[inline]
+fn chain(parts: impl ExactSizeIterator<Item = u64>) -> u64 {
+    let count = parts.len() as u64;
+    parts.fold(count, |so_far, part| digest_wide(u128::from(part) << 64 | u128::from(so_far)))
+}
+
+#[inline]
+fn digest_wide(value: u128) -> u64 {
+    xxh3_64(&value.to_le_bytes())
+}
+
+impl Key for u8 {
+    #[inline]
+    fn digest(&self) -> u64 {
+        u64::from(*self)
+    }
+
+    #[inline]
+    fn digest_slice(bytes: &[u8]) -> u64 {
+        xxh3_64(bytes)
+    }
+}
+
+/// Each row reads: for these generics and this type, the digest is this expression.
+macro_rules! keys {
+    ($([$($generics:tt)*] $type:ty, $key:pat => $digest:expr;)*) => {$(
+        impl<$($generics)*> Key for $type {
+            #[inline]
+            fn digest(&self) -> u64 {
+                let $key = self;
+                $digest
+            }
+        }
+    )*};
+}
+
+keys! {
+    [] bool, &n => n.into();
+    [] u16, &n => n.into();
+    [] u32, &n => n.into();
+    [] u64, &n => n;
+    [] usize, &n => n as u64;
+    [] u128, &n => u64::try_from(n).unwrap_or_else(|_| digest_wide(n));
+    [] i8, &n => n as u64;
+    [] i16, &n => n as u64;
+    [] i32, &n => n as u64;
+    [] i64, &n => n as u64;
+    [] isize, &n => n as u64;
+    [] i128, &n => i64::try_from(n).map_or_else(|_| (n as u128).digest(), |n| n as u64);
+
+    [] str, text => text.as_bytes().digest();
+    [] String, text => text.as_bytes().digest();
+    [] char, c => c.encode_utf8(&mut [0; 4]).digest();
+
+    [] Ipv4Addr, address => address.to_bits().digest();
+    [] Ipv6Addr, address => address.to_bits().digest();
+    [] IpAddr, address => match address {
+        IpAddr::V4(v4) => v4.digest(),
+        IpAddr::V6(v6) => v6.digest(),
+    };
+
+    [T: Key] [T], parts => T::digest_slice(parts);
+    [T: Key] Vec<T>, parts => T::digest_slice(parts);
+    [T: Key, const N: usize] [T; N], parts => T::digest_slice(parts);
+
+    [T: Key + ?Sized] &T, key => T::digest(key);
+    [T: Key + ?Sized] &mut T, key => T::digest(key);
+    [T: Key + ?Sized] Box<T>, key => T::digest(key);
+    [T: Key + ?Sized] Rc<T>, key => T::digest(key);
+    [T: Key + ToOwned + ?Sized] Cow<'_, T>, key => T::digest(key);
+}
+
+#[cfg(target_has_atomic = "ptr")]
+keys! {
+    [T: Key + ?Sized] alloc::sync::Arc<T>, key => T::digest(key);
+}
+
+macro_rules! tuple_keys {
+    ($(($($type:ident $part:ident),+))*) => {
+        keys! {
+            $([$($type: Key),+] ($($type,)+), ($($part,)+) => chain([$($part.digest()),+].into_iter());)*
+        }
+    };
+}
+
+tuple_keys! {
+    (A a)
+    (A a, B b)
+    (A a, B b, C c)
+    (A a, B b, C c, D d)
+    (A a, B b, C c, D d, E e)
+    (A a, B b, C c, D d, E e, F f)
+}

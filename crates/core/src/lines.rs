@@ -1,0 +1,122 @@
+//! Zeroed memory in whole, aligned cache lines.
+
+#![allow(unsafe_code)]
+
+use alloc::vec::Vec;
+use core::ops::{Deref, DerefMut};
+use core::ptr::NonNull;
+
+use crate::Error;
+
+/// One cache line: eight little-endian 64-bit words. Memory and files hold the same bytes.
+pub type Line = [u8; 64];
+
+/// The bits in a [`Line`].
+pub const LINE_BITS: u64 = 512;
+
+/// From this size on, memory is mapped: it is zeroed on first touch, and can be in huge pages.
+#[cfg(feature = "std")]
+pub(crate) const HUGE_PAGE_LINES: usize = (2 << 20) / size_of::<Line>();
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Aligned(Line);
+
+/// Owned lines. They are reached through a pointer so that a lookup need not ask who owns them.
+pub(crate) struct Lines {
+    lines: NonNull<[Line]>,
+    _owner: Owner,
+}
+
+#[expect(dead_code, reason = "held to be dropped")]
+enum Owner {
+    Heap(Vec<Aligned>),
+    #[cfg(all(feature = "std", any(unix, windows)))]
+    Mapped(memmap2::MmapMut),
+}
+
+// SAFETY: `Lines` alone owns the plain bytes behind its pointer, as a `Box<[Line]>` would.
+unsafe impl Send for Lines {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Lines {}
+
+impl Lines {
+    pub(crate) fn zeroed(count: u64) -> Result<Self, Error> {
+        let bytes = u128::from(count) * size_of::<Line>() as u128;
+        isize::try_from(bytes)
+            .ok()
+            .and_then(|_| Self::allocate(count as usize))
+            .ok_or(Error::Allocation { bytes })
+    }
+
+    fn allocate(count: usize) -> Option<Self> {
+        #[cfg(all(feature = "std", any(unix, windows)))]
+        if count >= HUGE_PAGE_LINES {
+            let mut map = memmap2::MmapMut::map_anon(count * size_of::<Line>()).ok()?;
+            // Only advice: a kernel without huge pages refuses it, and all still works.
+            #[cfg(target_os = "linux")]
+            let _ = map.advise(memmap2::Advice::HugePage);
+            return Self::owning(map.as_mut_ptr().cast(), count, Owner::Mapped(map));
+        }
+        let mut heap = Vec::new();
+        heap.try_reserve_exact(count).ok()?;
+        heap.resize(count, Aligned([0; 64]));
+        Self::owning(heap.as_mut_ptr().cast(), count, Owner::Heap(heap))
+    }
+
+    fn owning(start: *mut Line, count: usize, owner: Owner) -> Option<Self> {
+        let lines = NonNull::slice_from_raw_parts(NonNull::new(start)?, count);
+        Some(Self { lines, _owner: owner })
+    }
+}
+
+impl Deref for Lines {
+    type Target = [Line];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Line] {
+        // SAFETY: the pointer is to initialised memory that `_owner` keeps alive and in place.
+        unsafe { self.lines.as_ref() }
+    }
+}
+
+impl DerefMut for Lines {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Line] {
+        // SAFETY: as for `deref`, and `&mut self` is the only way to the memory.
+        unsafe { self.lines.as_mut() }
+    }
+}
+
+impl Clone for Lines {
+    fn clone(&self) -> Self {
+        let Some(mut copy) = Self::allocate(self.len()) else {
+            alloc::alloc::handle_alloc_error(core::alloc::Layout::for_value(&**self));
+        };
+        copy.copy_from_slice(self);
+        copy
+    }
+}
+
+/// Lines that threads share, reached only as atomic words.
+#[cfg(all(feature = "std", target_has_atomic = "64"))]
+pub(crate) struct AtomicLines(Lines);
+
+#[cfg(all(feature = "std", target_has_atomic = "64"))]
+impl AtomicLines {
+    pub(crate) fn new(lines: Lines) -> Self {
+        Self(lines)
+    }
+
+    pub(crate) fn into_inner(self) -> Lines {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn words(&self) -> &[core::sync::atomic::AtomicU64] {
+        let lines = self.0.lines;
+        // SAFETY: the memory is writable and aligned to 64 bytes (`Aligned`, or a page), and this
+        // type hands out no other view of it, so every access is atomic.
+        unsafe { core::slice::from_raw_parts(lines.as_ptr().cast(), lines.len() * 8) }
+    }
+}

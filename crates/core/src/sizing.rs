@@ -1,0 +1,117 @@
+//! Inverting a layout's model. The maths is `libm`'s even with `std`, so that every platform
+//! arrives at the same size and filters built apart merge.
+
+use core::f64::consts::LN_2;
+
+use crate::layout::{Geometry, Layout, MAX_HASHES};
+use crate::{Error, hash};
+
+/// No machine maps more, and sums of such sizes stay far from overflow.
+pub(crate) const MAX_BITS: u64 = 1 << 60;
+
+/// One more probe has to gain this much, since it costs time on every call.
+const WORTHWHILE: f64 = 0.99;
+
+pub(crate) fn check_rate(rate: f64) -> Result<(), Error> {
+    if rate > 0.0 && rate < 1.0 {
+        Ok(())
+    } else {
+        Err(Error::parameter("rate", rate, "above 0 and below 1"))
+    }
+}
+
+/// The rate that the bitmap causes by itself.
+fn bitmap_rate<L: Layout>(geometry: Geometry, keys: u64) -> f64 {
+    let probe_rate = L::probe_rate(geometry, keys);
+    (0..geometry.probes::<L>()).fold(1.0, |rate, _| rate * probe_rate)
+}
+
+/// The false-positive rate with `keys` keys in.
+pub(crate) fn rate<L: Layout>(geometry: Geometry, keys: u64) -> f64 {
+    let floor = hash::floor(keys).min(1.0);
+    floor + (1.0 - floor) * bitmap_rate::<L>(geometry, keys)
+}
+
+/// The smallest geometry that holds `keys` keys at `rate`.
+pub(crate) fn for_rate<L: Layout>(keys: u64, rate: f64) -> Result<Geometry, Error> {
+    let floor = hash::floor(keys);
+    if rate <= floor {
+        // Of the two causes, name the size if it is the more absurd.
+        if keys > MAX_BITS / 64 {
+            fewest_bits(keys, rate)?;
+        }
+        return Err(Error::BelowFloor { rate, keys, floor });
+    }
+    for_bitmap_rate::<L>(keys, rate - floor)
+}
+
+/// What an ideal Bloom filter takes: no layout does with less.
+fn fewest_bits(keys: u64, rate: f64) -> Result<u64, Error> {
+    let bits = keys as f64 * -libm::log2(rate) / LN_2;
+    if bits < MAX_BITS as f64 {
+        Ok(bits as u64)
+    } else {
+        Err(Error::Allocation { bytes: (bits / 8.0) as u128 })
+    }
+}
+
+/// As [`for_rate`], for a caller who has set the floor aside.
+pub(crate) fn for_bitmap_rate<L: Layout>(keys: u64, rate: f64) -> Result<Geometry, Error> {
+    let holds = |grains: u64, hashes| {
+        bitmap_rate::<L>(Geometry { bits: grains * L::GRAIN, hashes }, keys) <= rate
+    };
+    let fewest = fewest_bits(keys, rate)?.div_ceil(L::GRAIN).max(1);
+    let smallest = |hashes| least(fewest, MAX_BITS / L::GRAIN, |grains| holds(grains, hashes));
+
+    let ideal_hashes = -libm::log2(rate) as u32;
+    let mut hashes = (ideal_hashes / L::WORDS * L::WORDS).clamp(L::WORDS, MAX_HASHES);
+    let mut grains = smallest(hashes).ok_or(Error::Allocation { bytes: (MAX_BITS / 8).into() })?;
+    while hashes < MAX_HASHES {
+        let target = (grains as f64 * WORTHWHILE) as u64;
+        if target < fewest || !holds(target, hashes + L::WORDS) {
+            break;
+        }
+        hashes += L::WORDS;
+        grains = smallest(hashes).unwrap_or(target);
+    }
+    Ok(Geometry { bits: grains * L::GRAIN, hashes })
+}
+
+/// The geometry of `bits` bits with the lowest rate for `keys` keys.
+pub(crate) fn for_bits<L: Layout>(keys: u64, bits: u64) -> Geometry {
+    let mut best = Geometry { bits, hashes: L::WORDS };
+    while best.hashes < MAX_HASHES {
+        let next = Geometry { bits, hashes: best.hashes + L::WORDS };
+        if rate::<L>(next, keys) >= rate::<L>(best, keys) * WORTHWHILE {
+            break;
+        }
+        best = next;
+    }
+    best
+}
+
+/// The least number in `low..=high` that passes a test which, once passed, stays passed.
+/// It gallops up from `low`, so an answer close to that costs few tests.
+pub(crate) fn least(mut low: u64, high: u64, passes: impl Fn(u64) -> bool) -> Option<u64> {
+    let mut passing = low;
+    let mut stride = 1 + low / 64;
+    while !passes(passing) {
+        if passing >= high {
+            return None;
+        }
+        low = passing + 1;
+        passing = passing.saturating_add(stride).min(high);
+        stride = stride.saturating_mul(2);
+    }
+    while low < passing {
+        let middle = low + (passing - low) / 2;
+        if passes(middle) { passing = middle } else { low = middle + 1 }
+    }
+    Some(passing)
+}
+
+/// The greatest number in `1..=high` that passes a test which, once failed, stays failed.
+pub(crate) fn greatest(high: u64, passes: impl Fn(u64) -> bool) -> Option<u64> {
+    let greatest = least(1, high, |n| !passes(n)).map_or(high, |failing| failing - 1);
+    (greatest > 0).then_some(greatest)
+}

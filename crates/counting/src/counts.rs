@@ -1,0 +1,226 @@
+//! The counters, and how many bits each is given.
+//!
+//! A counter is spread over three places. The filter's bitmap says whether it is above zero.
+//! Its *extra*, the count less one, is a binary number with one digit in each plane. An extra too
+//! large for the planes leaves them all ones, and its *excess* goes in a map.
+
+use alloc::vec::Vec;
+
+use bloomlab_core::variant::{
+    Bits, BitsMut, Counted, Counters, Decoder, Encoder, Geometry, LINE_BITS, Line, Store,
+};
+use bloomlab_core::{Bitmap, Error};
+
+use crate::{files, kernels};
+
+/// Two planes count to 4, which at a rate of 1% is enough for all but one counter in 700.
+const FIRST_PLANES: usize = 2;
+
+/// Bytes for an entry of the map: 17 a slot, and from 7 in 16 to 7 in 8 of the slots in use.
+const TYPICAL_ENTRY_BYTES: u64 = 24;
+const WORST_ENTRY_BYTES: u64 = 39;
+
+/// From a bit's index to its counter's excess, which is above zero.
+pub(crate) type Excess = hashbrown::HashMap<u64, u64>;
+
+/// All of a counting filter's counts but the bitmap.
+#[derive(Clone, Debug)]
+pub struct Counts {
+    /// The digits of the extras, the lowest first.
+    pub(crate) planes: Vec<Bitmap>,
+    pub(crate) excess: Excess,
+    /// The length of `excess` past which more planes may cost less.
+    review_at: usize,
+}
+
+impl Counts {
+    /// The extra of the counter at `bit`.
+    pub(crate) fn extra(&self, bit: u64) -> u64 {
+        let digits = self.planes.iter().rev().map(|plane| plane.get(bit) == Some(true));
+        let in_planes = digits.fold(0, |value, digit| value << 1 | u64::from(digit));
+        self.excess.get(&bit).map_or(in_planes, |excess| excess.saturating_add(in_planes))
+    }
+
+    pub(crate) fn set_extra(&mut self, bit: u64, extra: u64) {
+        let in_planes = extra.min(self.most_in_planes());
+        write_digits(&mut self.planes, bit, in_planes);
+        if extra > in_planes {
+            self.excess.insert(bit, extra - in_planes);
+        } else {
+            self.excess.remove(&bit);
+        }
+    }
+
+    pub(crate) fn most_in_planes(&self) -> u64 {
+        most_in(self.planes.len())
+    }
+
+    /// Adds planes if they would now cost less than the map entries that they replace.
+    #[inline]
+    pub(crate) fn review(&mut self) {
+        if self.excess.len() > self.review_at {
+            self.rebalance();
+        }
+    }
+
+    #[cold]
+    fn rebalance(&mut self) {
+        let mut by_digits = [0; 65];
+        for excess in self.excess.values() {
+            by_digits[digits(excess.saturating_add(self.most_in_planes()))] += 1;
+        }
+        let plane_bytes = self.planes[0].memory_bytes() as u64;
+        let bytes = |&planes: &usize| {
+            let entries: u64 = by_digits[planes + 1..].iter().sum();
+            planes as u64 * plane_bytes + entries * WORST_ENTRY_BYTES
+        };
+        if let Some(planes) = (self.planes.len()..=64).min_by_key(bytes) {
+            // Without the memory for more planes, the map goes on counting exactly.
+            let _ = self.widen(planes);
+        }
+        self.review_at = first_review(plane_bytes).max(2 * self.excess.len());
+    }
+
+    /// Brings the planes up to `planes`, or fails and changes nothing.
+    fn widen(&mut self, planes: usize) -> Result<(), Error> {
+        let (bits, old_most) = (self.planes[0].bits(), self.most_in_planes());
+        let added: Vec<_> =
+            (self.planes.len()..planes).map(|_| Bitmap::new(bits)).collect::<Result<_, _>>()?;
+        if added.is_empty() {
+            return Ok(());
+        }
+        self.planes.extend(added);
+        let most = self.most_in_planes();
+        self.excess.retain(|&bit, excess| {
+            let extra = excess.saturating_add(old_most);
+            write_digits(&mut self.planes, bit, extra.min(most));
+            *excess = extra.saturating_sub(most);
+            *excess > 0
+        });
+        self.excess.shrink_to_fit();
+        Ok(())
+    }
+
+    /// At least the largest count.
+    fn bound(&self) -> u128 {
+        let excess = self.excess.values().copied().max().unwrap_or(0);
+        let used = |plane: &Bitmap| plane.lines().iter().any(|line| *line != [0; 64]);
+        let planes = self.planes.iter().rposition(used).map_or(0, |top| top + 1);
+        u128::from(most_in(planes)) + u128::from(excess) + 1
+    }
+}
+
+fn most_in(planes: usize) -> u64 {
+    ((1u128 << planes) - 1) as u64
+}
+
+/// How many binary digits `value` has.
+pub(crate) fn digits(value: u64) -> usize {
+    (u64::BITS - value.leading_zeros()) as usize
+}
+
+fn write_digits(planes: &mut [Bitmap], bit: u64, value: u64) {
+    for (digit, plane) in planes.iter_mut().enumerate() {
+        let line = &mut plane.lines_mut()[(bit / LINE_BITS) as usize];
+        write_bit(line, bit, value >> digit & 1 == 1);
+    }
+}
+
+/// Writes the bit of `line` that the filter's bit number `bit` falls on.
+pub(crate) fn write_bit(line: &mut Line, bit: u64, value: bool) {
+    let (byte, shift) = (&mut line[(bit % LINE_BITS / 8) as usize], bit % 8);
+    *byte = *byte & !(1 << shift) | u8::from(value) << shift;
+}
+
+/// The entries that cost as much as a plane.
+fn first_review(plane_bytes: u64) -> usize {
+    (plane_bytes / TYPICAL_ENTRY_BYTES) as usize
+}
+
+/// The bytes that bitmap and counts come to, at most, for `keys` distinct keys.
+pub(crate) fn expected_bytes(geometry: Geometry, keys: u64) -> u64 {
+    let plane_bytes = geometry.bits / 8;
+    let mean = keys as f64 * f64::from(geometry.hashes) / geometry.bits as f64;
+    let entries = |planes| geometry.bits as f64 * poisson_above(mean, most_in(planes));
+    let planes = (FIRST_PLANES..64)
+        .find(|&planes| entries(planes) <= first_review(plane_bytes) as f64)
+        .unwrap_or(64);
+    let entries = entries(planes) + 6.0 * libm::sqrt(entries(planes)) + 3.0;
+    (plane_bytes + size_of::<Bitmap>() as u64)
+        .saturating_mul(planes as u64 + 1)
+        .saturating_add((entries * WORST_ENTRY_BYTES as f64) as u64)
+}
+
+/// The chance that a Poisson count, less one, is above `most`.
+fn poisson_above(mean: f64, most: u64) -> f64 {
+    if most > 255 {
+        // So large a count stays within a quarter of its mean.
+        return if mean * 1.25 > most as f64 { 1.0 } else { 0.0 };
+    }
+    let mut term = libm::exp(-mean);
+    let mut above = 1.0 - term;
+    for count in 1..=most + 1 {
+        term *= mean / count as f64;
+        above -= term;
+    }
+    above.max(0.0)
+}
+
+impl Counters for Counts {
+    fn new(bits: u64) -> Result<Self, Error> {
+        let mut planes = Vec::with_capacity(FIRST_PLANES);
+        for _ in 0..FIRST_PLANES {
+            planes.push(Bitmap::new(bits)?);
+        }
+        Ok(Self { planes, excess: Excess::new(), review_at: first_review(bits / 8) })
+    }
+
+    fn memory_bytes(&self) -> usize {
+        let plane_bytes = self.planes[0].memory_bytes() + size_of::<Bitmap>();
+        self.planes.len() * plane_bytes + self.excess.allocation_size()
+    }
+
+    fn clear(&mut self) {
+        self.planes.truncate(FIRST_PLANES);
+        self.planes.iter_mut().for_each(Store::clear);
+        self.excess = Excess::new();
+        self.review_at = first_review(self.planes[0].bits() / 8);
+    }
+
+    fn union(ours: &mut Counted<Self>, theirs: &Counted<Self>) -> Result<(), Error> {
+        let (counts, added) = (&mut ours.counters, &theirs.counters);
+        if counts.bound() + added.bound() > u128::from(u64::MAX) {
+            return Err(Error::CountOverflow);
+        }
+        counts.widen(added.planes.len())?;
+        let pairs = ours.bitmap.lines_mut().iter_mut().zip(theirs.bitmap.lines());
+        for (cell, (present, also_present)) in pairs.enumerate() {
+            let carried =
+                kernels::add(present, also_present, &mut counts.planes, &added.planes, cell);
+            for bit in kernels::set_bits(carried, cell) {
+                counts.set_extra(bit, counts.extra(bit) + counts.most_in_planes() + 1);
+            }
+            counts.review();
+        }
+        for (&bit, &excess) in &added.excess {
+            counts.set_extra(bit, counts.extra(bit) + excess);
+            counts.review();
+        }
+        Ok(())
+    }
+
+    fn encode(&self, encoder: &mut Encoder<'_>) -> Result<(), Error> {
+        files::encode(self, encoder)
+    }
+
+    fn decode(bitmap: &Bitmap, decoder: &mut Decoder<'_>) -> Result<Self, Error> {
+        files::decode(bitmap, decoder)
+    }
+}
+
+/// Compares the counts, however many planes each side has come to.
+impl PartialEq for Counts {
+    fn eq(&self, other: &Self) -> bool {
+        files::groups(self).eq(files::groups(other))
+    }
+}

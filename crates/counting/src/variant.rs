@@ -1,0 +1,148 @@
+//! The counting filter's calls, from keys down to the kernels.
+
+use alloc::vec::Vec;
+
+use bloomlab_blocked::Blocked;
+use bloomlab_core::variant::{
+    Answer, Bits, BitsMut, Counted, Deletes, FEW_KEYS, Geometry, LINE_BITS, Layout, Line,
+    Prefetcher, Prober, Spot, Variant, unread,
+};
+use bloomlab_core::{Key, Kind};
+use fearless_simd::{Simd, dispatch};
+
+use crate::counts::{self, Counts};
+use crate::kernels;
+
+/// Keys of a batch between two reviews of the number of planes.
+const REVIEW_KEYS: usize = 4096;
+
+type Store = Counted<Counts>;
+
+/// The counting variant: the blocked layout, with a counter behind each bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counting;
+
+impl Variant for Counting {
+    type Layout = Blocked;
+    type Store = Store;
+    const KIND: Kind = Kind::Counting;
+
+    fn memory_bytes(geometry: Geometry, keys: u64) -> u64 {
+        counts::expected_bytes(geometry, keys)
+    }
+
+    #[inline]
+    fn insert(prober: Prober<Blocked>, store: &mut Store, digest: u64) -> bool {
+        let new = dispatch!(prober.level(), simd => insert(simd, store, prober.spots(digest)));
+        store.counters.review();
+        new
+    }
+
+    fn insert_many(
+        prober: Prober<Blocked>,
+        store: &mut Store,
+        keys: &[impl Key],
+        new: &mut [impl Answer],
+    ) {
+        for (keys, new) in keys.chunks(REVIEW_KEYS).zip(new.chunks_mut(REVIEW_KEYS)) {
+            dispatch!(prober.level(), simd => if keys.len() < FEW_KEYS {
+                for (key, new) in keys.iter().zip(new) {
+                    *new = Answer::keep(insert(simd, store, prober.spots(key)));
+                }
+            } else {
+                prober.pipeline(
+                    keys,
+                    new,
+                    fetch_all(store.bitmap.lines_mut(), &mut store.counters.planes),
+                    #[inline(always)]
+                    |spots| insert(simd, store, spots.iter().copied()),
+                );
+            });
+            store.counters.review();
+        }
+    }
+
+    #[cfg(feature = "rayon")]
+    fn par_insert_many(prober: Prober<Blocked>, store: &mut Store, keys: &[impl Key + Sync]) {
+        prober.par_scatter(keys, store.bitmap.lines().len(), |sorted| {
+            crate::parallel::increment(prober, store, sorted);
+        });
+    }
+}
+
+impl Deletes for Counting {
+    #[inline]
+    fn remove(prober: Prober<Blocked>, store: &mut Store, digest: u64) -> bool {
+        dispatch!(prober.level(), simd => remove(simd, store, prober.spots(digest)))
+    }
+
+    fn remove_many(prober: Prober<Blocked>, store: &mut Store, keys: &[impl Key]) -> usize {
+        let mut count = 0;
+        dispatch!(prober.level(), simd => if keys.len() < FEW_KEYS {
+            for key in keys {
+                count += usize::from(remove(simd, store, prober.spots(key)));
+            }
+        } else {
+            prober.pipeline(
+                keys,
+                &mut unread(keys.len()),
+                fetch_all(store.bitmap.lines_mut(), &mut store.counters.planes),
+                #[inline(always)]
+                |spots| {
+                    let removed = remove(simd, store, spots.iter().copied());
+                    count += usize::from(removed);
+                    removed
+                },
+            );
+        });
+        count
+    }
+
+    fn count(prober: Prober<Blocked>, store: &Store, digest: u64) -> u64 {
+        if !prober.contains(store.lines(), digest) {
+            return 0;
+        }
+        let bits = prober.spots(digest).flat_map(|Spot { cell, picks }| {
+            let in_line = move |word| word as u64 * 64 + u64::from(Blocked::position(picks, word));
+            (0..8).map(move |word| cell as u64 * LINE_BITS + in_line(word))
+        });
+        bits.map(|bit| store.counters.extra(bit).saturating_add(1)).min().unwrap_or(0)
+    }
+}
+
+#[inline(always)]
+fn insert(simd: impl Simd, store: &mut Store, spots: impl Iterator<Item = Spot>) -> bool {
+    let Counts { planes, excess, .. } = &mut store.counters;
+    let mut new = false;
+    for spot in spots {
+        let overflow = |counters| kernels::add_excess(excess, counters, spot.cell);
+        new |= kernels::increment(simd, store.bitmap.lines_mut(), planes, spot, overflow);
+    }
+    new
+}
+
+#[inline(always)]
+fn remove(simd: impl Simd, store: &mut Store, spots: impl Iterator<Item = Spot> + Clone) -> bool {
+    for spot in spots.clone() {
+        if !Blocked::test(simd, &store.lines()[spot.cell], spot.picks) {
+            return false;
+        }
+    }
+    let Counts { planes, excess, .. } = &mut store.counters;
+    for spot in spots {
+        kernels::decrement(simd, store.bitmap.lines_mut(), planes, excess, spot);
+    }
+    true
+}
+
+/// Prefetches a line of the bitmap and of every plane.
+#[inline(always)]
+pub(crate) fn fetch_all<P: BitsMut>(present: &[Line], planes: &mut [P]) -> impl Fn(usize) + use<P> {
+    let present = Prefetcher::new(present);
+    let planes: Vec<_> =
+        planes.iter_mut().map(|plane| Prefetcher::new(plane.lines_mut())).collect();
+    move |cell| {
+        present.fetch(cell);
+        planes.iter().for_each(|plane| plane.fetch(cell));
+    }
+}
