@@ -1,14 +1,19 @@
-//! Single calls on x86-64: the kernels of `vector.rs` again, as inline assembly.
+//! The two places where x86-64 code by hand beats the portable kernels of `vector.rs`.
 //!
-//! A function compiled for AVX2 cannot be inlined into a caller that is not, and a single call is
-//! bound by its instruction count, which decides how many cache misses overlap. Assembly can be.
+//! Single calls are inline assembly. A function compiled for AVX2 cannot be inlined into a caller
+//! that is not, and a single call is bound by its instruction count, which decides how many cache
+//! misses overlap. Batches reduce four lookups together, with shuffles that have no portable form.
 
 #![allow(unsafe_code)]
 
-use bloomlab_core::variant::Line;
+use core::arch::x86_64::*;
+
+use bloomlab_core::variant::{Line, each_of_four};
+use bytemuck::must_cast;
 use fearless_simd::x86::Avx2;
 
-/// `vpshufb` controls that move each of the first eight bytes to a word of its own.
+/// Eight `vpshufb` controls that move each byte of the picks to a word of its own, then four words
+/// with the top bit set.
 #[repr(align(64))]
 struct Constants([u64; 12]);
 
@@ -18,7 +23,7 @@ const fn byte(index: u64) -> u64 {
 
 const TOP: u64 = 1 << 63;
 
-static CONSTANTS: Constants = Constants([
+const CONSTANTS: Constants = Constants([
     byte(0),
     byte(1),
     byte(2),
@@ -50,7 +55,7 @@ macro_rules! probe {
             "vzeroupper",
             line = in(reg) $line,
             picks = in(reg) $picks,
-            constants = in(reg) CONSTANTS.0.as_ptr(),
+            constants = in(reg) &CONSTANTS,
             $($operand)*
             out("xmm0") _, out("xmm1") _, out("xmm2") _, out("xmm3") _,
             out("xmm4") _, out("xmm5") _, out("xmm6") _, out("xmm7") _,
@@ -108,3 +113,52 @@ pub(crate) fn set(_: Avx2, line: &mut Line, picks: u64) -> bool {
     }
     signs != 0b1111
 }
+
+#[inline(always)]
+pub(crate) fn test_four(avx2: Avx2, probes: [(&Line, u64); 4]) -> [bool; 4] {
+    let [a, b, c, d] = each_of_four(
+        probes,
+        #[inline(always)]
+        |(line, picks)| signs(avx2, line, picks),
+    );
+    ANSWERS[all_signs(avx2, a, b, c, d)]
+}
+
+fearless_simd::kernel!(
+    /// Four words whose signs are all set if, and only if, the picked bits are.
+    #[inline(always)]
+    fn signs(_avx2: Avx2, line: &Line, picks: u64) -> __m256i {
+        let [spread_low, spread_high, _]: [__m256i; 3] = must_cast(CONSTANTS.0);
+        let [low, high]: [__m256i; 2] = must_cast(*line);
+        let picks = _mm256_set1_epi64x(picks as i64);
+        _mm256_and_si256(
+            _mm256_sllv_epi64(low, _mm256_shuffle_epi8(picks, spread_low)),
+            _mm256_sllv_epi64(high, _mm256_shuffle_epi8(picks, spread_high)),
+        )
+    }
+);
+
+fearless_simd::kernel!(
+    /// A bit for each of the four vectors, set if all its signs are.
+    #[inline(always)]
+    fn all_signs(_avx2: Avx2, a: __m256i, b: __m256i, c: __m256i, d: __m256i) -> usize {
+        // Transposes as it ANDs, until each key is down to the sign of one word.
+        let ab = _mm256_and_si256(_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
+        let cd = _mm256_and_si256(_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
+        let all = _mm256_and_si256(
+            _mm256_permute2x128_si256::<0x21>(ab, cd),
+            _mm256_blend_epi32::<0xf0>(ab, cd),
+        );
+        _mm256_movemask_pd(_mm256_castsi256_pd(all)) as usize
+    }
+);
+
+/// The four bits of each index, as answers.
+const ANSWERS: [[bool; 4]; 16] = {
+    let (mut answers, mut i) = ([[false; 4]; 16], 0);
+    while i < 16 {
+        answers[i] = [i & 1 != 0, i & 2 != 0, i & 4 != 0, i & 8 != 0];
+        i += 1;
+    }
+    answers
+};

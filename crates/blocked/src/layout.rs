@@ -2,9 +2,10 @@
 
 use bloomlab_core::Kind;
 use bloomlab_core::variant::{
-    Geometry, LINE_BITS, Layout, Line, Spot, State, is_scalar, set_words, test_words, words,
+    Geometry, LINE_BITS, Layout, Line, Prober, Spot, State, each_of_four, is_scalar, set_words,
+    test_words, words,
 };
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Simd, dispatch};
 
 use crate::{model, vector};
 
@@ -60,21 +61,71 @@ impl Layout for Blocked {
         }
     }
 
-    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn test_one(level: Level, line: &Line, picks: u64) -> bool {
-        match level.as_avx2() {
-            Some(avx2) => crate::avx2::test(avx2, line, picks),
-            None => test_words::<Self>(words(line), picks),
+    fn test_four<S: Simd>(simd: S, probes: [(&Line, u64); 4]) -> [bool; 4] {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = simd.level().as_avx2() {
+            return crate::avx2::test_four(avx2, probes);
         }
+        each_of_four(
+            probes,
+            #[inline(always)]
+            |(line, picks)| Self::test(simd, line, picks),
+        )
     }
 
-    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn set_one(level: Level, line: &mut Line, picks: u64) -> bool {
-        match level.as_avx2() {
-            Some(avx2) => crate::avx2::set(avx2, line, picks),
-            None => set_words::<Self>(line, picks),
+    fn contains_one(prober: &Prober<Self>, lines: &[Line], digest: u64) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = prober.level().as_avx2()
+            && let Some(spot) = prober.only_spot(digest)
+        {
+            return crate::avx2::test(avx2, &lines[spot.cell], spot.picks);
         }
+        contains(prober, lines, digest)
     }
+
+    #[inline(always)]
+    fn insert_one(prober: &Prober<Self>, lines: &mut [Line], digest: u64) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = prober.level().as_avx2()
+            && let Some(spot) = prober.only_spot(digest)
+        {
+            return crate::avx2::set(avx2, &mut lines[spot.cell], spot.picks);
+        }
+        insert(prober, lines, digest)
+    }
+}
+
+// On x86-64 these stay out of the caller's loop, whose registers the one-line case needs.
+
+#[cfg_attr(target_arch = "x86_64", inline(never))]
+#[cfg_attr(not(target_arch = "x86_64"), inline)]
+fn contains(prober: &Prober<Blocked>, lines: &[Line], digest: u64) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = prober.level().as_avx2() {
+        let test = |spot: Spot| crate::avx2::test(avx2, &lines[spot.cell], spot.picks);
+        return prober.all(size_of_val(lines), digest, test);
+    }
+    dispatch!(prober.level(), simd => prober.all(
+        size_of_val(lines),
+        digest,
+        #[inline(always)]
+        |spot| Blocked::test(simd, &lines[spot.cell], spot.picks),
+    ))
+}
+
+#[cfg_attr(target_arch = "x86_64", inline(never))]
+#[cfg_attr(not(target_arch = "x86_64"), inline)]
+fn insert(prober: &Prober<Blocked>, lines: &mut [Line], digest: u64) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = prober.level().as_avx2() {
+        return prober
+            .any(digest, |spot| crate::avx2::set(avx2, &mut lines[spot.cell], spot.picks));
+    }
+    dispatch!(prober.level(), simd => prober.any(
+        digest,
+        #[inline(always)]
+        |spot| Blocked::set(simd, &mut lines[spot.cell], spot.picks),
+    ))
 }

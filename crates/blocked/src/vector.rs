@@ -33,10 +33,10 @@ pub fn mask<S: Simd>(simd: S, picks: u64) -> u64x8<S> {
     u64x8::splat(simd, 1 << 63) >> shifts(simd, picks)
 }
 
-/// Each byte of `picks` in a word of its own.
+/// The low six bits of each byte of `picks`, in a word of its own.
 #[inline(always)]
 fn shifts<S: Simd>(simd: S, picks: u64) -> u64x8<S> {
-    (u64x8::splat(simd, picks) >> u64x8::load_array(simd, [0, 8, 16, 24, 32, 40, 48, 56])) & 0xff
+    (u64x8::splat(simd, picks) >> u64x8::load_array(simd, [0, 8, 16, 24, 32, 40, 48, 56])) & 63
 }
 
 #[inline(always)]

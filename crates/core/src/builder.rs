@@ -138,7 +138,7 @@ impl<V: Variant> Builder<V> {
         Ok(Spec { geometry, capacity, rate, seed: self.seed })
     }
 
-    /// The bytes of the smallest filter, which grows by steps of as much.
+    /// The bytes of the smallest filter.
     fn smallest(keys: u64) -> u64 {
         V::memory_bytes(Geometry { bits: V::Layout::GRAIN, hashes: V::Layout::WORDS }, keys)
     }
@@ -156,12 +156,8 @@ impl<V: Variant> Builder<V> {
 
     /// The geometry with the lowest rate for `keys` keys in `bytes` bytes.
     fn within(keys: u64, bytes: u64) -> Result<Geometry, Error> {
-        let geometry =
-            |grains| sizing::for_bits::<V::Layout>(keys.max(1), grains * V::Layout::GRAIN);
-        let fits = |grains| V::memory_bytes(geometry(grains), keys) <= bytes;
-        sizing::greatest(MAX_BITS / V::Layout::GRAIN, fits)
-            .map(geometry)
-            .ok_or_else(|| too_little(bytes, V::memory_bytes(geometry(1), keys)))
+        sizing::for_budget::<V::Layout>(keys.max(1), |it| V::memory_bytes(it, keys) <= bytes)
+            .ok_or_else(|| too_little(bytes, Self::smallest(keys)))
     }
 
     /// The most keys that `bytes` bytes hold at `rate`.

@@ -1,9 +1,10 @@
 //! Where a key's bits go: the policy that a variant gives the core.
 
 use bytemuck::Pod;
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 
 use crate::hash::State;
+use crate::prober::Prober;
 use crate::{Error, Kind};
 
 /// The most bits that one key may set: more than any rate above the digest's floor needs.
@@ -55,7 +56,7 @@ pub struct Spot {
 ///
 /// The bitmap is an array of cells. A key makes some probes, and a probe sets one bit in each
 /// 64-bit word of one cell. From that the core derives sizing, batches, files and threads.
-pub trait Layout: Copy + Send + Sync + 'static {
+pub trait Layout: Copy + core::fmt::Debug + Eq + Send + Sync + 'static {
     /// A byte array of one, two, four or eight little-endian words.
     type Cell: Pod + AsRef<[u8]> + AsMut<[u8]> + Send + Sync;
 
@@ -91,17 +92,35 @@ pub trait Layout: Copy + Send + Sync + 'static {
         set_words::<Self>(cell, picks)
     }
 
-    /// [`test`](Self::test) for a single call, from code built without vector instructions.
+    /// [`test`](Self::test) on four cells, which vectors can reduce to answers together.
     #[inline(always)]
-    fn test_one(level: Level, cell: &Self::Cell, picks: u64) -> bool {
-        dispatch!(level, simd => Self::test(simd, cell, picks))
+    fn test_four<S: Simd>(simd: S, probes: [(&Self::Cell, u64); 4]) -> [bool; 4] {
+        each_of_four(
+            probes,
+            #[inline(always)]
+            |(cell, picks)| Self::test(simd, cell, picks),
+        )
     }
 
-    /// [`set`](Self::set) for a single call, from code built without vector instructions.
+    /// A single lookup. It is inlined into callers built without vector instructions.
     #[inline(always)]
-    fn set_one(level: Level, cell: &mut Self::Cell, picks: u64) -> bool {
-        dispatch!(level, simd => Self::set(simd, cell, picks))
+    fn contains_one(prober: &Prober<Self>, cells: &[Self::Cell], digest: u64) -> bool {
+        prober.all(size_of_val(cells), digest, |Spot { cell, picks }| {
+            test_words::<Self>(words(cells[cell].as_ref()), picks)
+        })
     }
+
+    /// A single insert, inlined likewise.
+    #[inline(always)]
+    fn insert_one(prober: &Prober<Self>, cells: &mut [Self::Cell], digest: u64) -> bool {
+        prober.any(digest, |Spot { cell, picks }| set_words::<Self>(&mut cells[cell], picks))
+    }
+}
+
+/// `array::map`, but certain to inline.
+#[inline(always)]
+pub fn each_of_four<T, U>([a, b, c, d]: [T; 4], mut map: impl FnMut(T) -> U) -> [U; 4] {
+    [map(a), map(b), map(c), map(d)]
 }
 
 /// The little-endian words in `bytes`.

@@ -2,13 +2,16 @@
 
 use core::marker::PhantomData;
 
-use bytemuck::{must_cast_slice, must_cast_slice_mut};
+use bytemuck::must_cast_slice;
 use fearless_simd::Level;
 
 use crate::hash::{MixedSeed, State};
 use crate::layout::{Geometry, Layout, Spot};
 use crate::lines::Line;
 use crate::{Key, VectorPath};
+
+/// Up to this size a filter stays in the second-level cache, and prefetching only costs.
+pub(crate) const NEAR_BYTES: usize = 512 << 10;
 
 /// All that it takes to find a key's bits. Kernels take it by value, to keep it in registers.
 #[derive(Clone, Copy, Debug)]
@@ -55,23 +58,50 @@ impl<L: Layout> Prober<L> {
         L::locate(state, self.grains)
     }
 
-    /// Whether every probe of `key` passes `test`.
+    /// The probe of `key`, if keys have just one.
     #[inline(always)]
-    pub(crate) fn all(self, key: impl Key, test: impl Fn(Spot) -> bool) -> bool {
-        let mut state = self.start(key);
-        let mut present = test(self.locate(&mut state));
-        for _ in 1..self.probes {
-            if !present {
-                break;
+    pub fn only_spot(&self, key: impl Key) -> Option<Spot> {
+        (self.probes == 1).then(|| self.locate(&mut self.start(key)))
+    }
+
+    /// Whether every probe of `key` passes `test`, in a filter of `filter_bytes`.
+    ///
+    /// Half of all one-word probes pass, so stopping at a miss is a branch that no predictor can
+    /// call. It costs more than a few probes do, so they go in sixes in the cache, else in twos.
+    #[inline(always)]
+    pub fn all(self, filter_bytes: usize, key: impl Key, test: impl Fn(Spot) -> bool) -> bool {
+        let (mut state, mut left) = (self.start(key), self.probes);
+        let mut next = {
+            #[inline(always)]
+            || test(self.locate(&mut state))
+        };
+        if L::WORDS == 1 {
+            while filter_bytes <= NEAR_BYTES && left >= 6 {
+                left -= 6;
+                let all = next() & next() & next() & next() & next() & next();
+                if left == 0 || !all {
+                    return all;
+                }
             }
-            present = test(self.locate(&mut state));
+            while left > 2 {
+                left -= 2;
+                if !(next() & next()) {
+                    return false;
+                }
+            }
         }
-        present
+        while left > 1 {
+            left -= 1;
+            if !next() {
+                return false;
+            }
+        }
+        next()
     }
 
     /// Applies `set` to every probe of `key`, and tells whether any returned true.
     #[inline(always)]
-    pub(crate) fn any(self, key: impl Key, mut set: impl FnMut(Spot) -> bool) -> bool {
+    pub fn any(self, key: impl Key, mut set: impl FnMut(Spot) -> bool) -> bool {
         let mut state = self.start(key);
         let mut new = set(self.locate(&mut state));
         for _ in 1..self.probes {
@@ -82,22 +112,7 @@ impl<L: Layout> Prober<L> {
 
     /// Whether all the bits of `key` are set in `lines`.
     #[inline(always)]
-    pub fn contains(self, lines: &[Line], key: impl Key) -> bool {
-        let cells: &[L::Cell] = must_cast_slice(lines);
-        self.all(
-            key,
-            #[inline(always)]
-            |spot| L::test_one(self.level(), &cells[spot.cell], spot.picks),
-        )
-    }
-
-    #[inline(always)]
-    pub(crate) fn insert(self, lines: &mut [Line], key: impl Key) -> bool {
-        let cells: &mut [L::Cell] = must_cast_slice_mut(lines);
-        self.any(
-            key,
-            #[inline(always)]
-            |spot| L::set_one(self.level(), &mut cells[spot.cell], spot.picks),
-        )
+    pub fn contains(&self, lines: &[Line], key: impl Key) -> bool {
+        L::contains_one(self, must_cast_slice(lines), key.digest())
     }
 }

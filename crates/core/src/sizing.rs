@@ -77,17 +77,20 @@ pub(crate) fn for_bitmap_rate<L: Layout>(keys: u64, rate: f64) -> Result<Geometr
     Ok(Geometry { bits: grains * L::GRAIN, hashes })
 }
 
-/// The geometry of `bits` bits with the lowest rate for `keys` keys.
-pub(crate) fn for_bits<L: Layout>(keys: u64, bits: u64) -> Geometry {
-    let mut best = Geometry { bits, hashes: L::WORDS };
-    while best.hashes < MAX_HASHES {
-        let next = Geometry { bits, hashes: best.hashes + L::WORDS };
-        if rate::<L>(next, keys) >= rate::<L>(best, keys) * WORTHWHILE {
-            break;
-        }
+/// The geometry with the lowest rate for `keys` keys, of those that `fit`.
+pub(crate) fn for_budget<L: Layout>(keys: u64, fit: impl Fn(Geometry) -> bool) -> Option<Geometry> {
+    let largest = |hashes| {
+        let geometry = |grains| Geometry { bits: grains * L::GRAIN, hashes };
+        greatest(MAX_BITS / L::GRAIN, |grains| fit(geometry(grains))).map(geometry)
+    };
+    let mut best = largest(L::WORDS)?;
+    while best.hashes < MAX_HASHES
+        && let Some(next) = largest(best.hashes + L::WORDS)
+        && rate::<L>(next, keys) < rate::<L>(best, keys) * WORTHWHILE
+    {
         best = next;
     }
-    best
+    Some(best)
 }
 
 /// The least number in `low..=high` that passes a test which, once passed, stays passed.

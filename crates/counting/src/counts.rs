@@ -141,11 +141,15 @@ fn first_review(plane_bytes: u64) -> usize {
 pub(crate) fn expected_bytes(geometry: Geometry, keys: u64) -> u64 {
     let plane_bytes = geometry.bits / 8;
     let mean = keys as f64 * f64::from(geometry.hashes) / geometry.bits as f64;
-    let entries = |planes| geometry.bits as f64 * poisson_above(mean, most_in(planes));
+    let entries = |planes, sigmas: f64| {
+        let entries = geometry.bits as f64 * poisson_above(mean, most_in(planes));
+        entries + sigmas * libm::sqrt(entries)
+    };
+    // A map at its fullest costs more than the plane that replaces it, so doubt goes to fewer planes.
     let planes = (FIRST_PLANES..64)
-        .find(|&planes| entries(planes) <= first_review(plane_bytes) as f64)
+        .find(|&planes| entries(planes, -4.0) <= first_review(plane_bytes) as f64)
         .unwrap_or(64);
-    let entries = entries(planes) + 6.0 * libm::sqrt(entries(planes)) + 3.0;
+    let entries = entries(planes, 6.0) + 3.0;
     (plane_bytes + size_of::<Bitmap>() as u64)
         .saturating_mul(planes as u64 + 1)
         .saturating_add((entries * WORST_ENTRY_BYTES as f64) as u64)

@@ -32,7 +32,7 @@ impl Variant for Counting {
     }
 
     #[inline]
-    fn insert(prober: Prober<Blocked>, store: &mut Store, digest: u64) -> bool {
+    fn insert(prober: &Prober<Blocked>, store: &mut Store, digest: u64) -> bool {
         let new = dispatch!(prober.level(), simd => insert(simd, store, prober.spots(digest)));
         store.counters.review();
         new
@@ -72,7 +72,7 @@ impl Variant for Counting {
 
 impl Deletes for Counting {
     #[inline]
-    fn remove(prober: Prober<Blocked>, store: &mut Store, digest: u64) -> bool {
+    fn remove(prober: &Prober<Blocked>, store: &mut Store, digest: u64) -> bool {
         dispatch!(prober.level(), simd => remove(simd, store, prober.spots(digest)))
     }
 

@@ -19,7 +19,7 @@ impl<V: Variant> Filter<V> {
     /// ```
     #[inline]
     pub fn insert(&mut self, key: impl Key) -> bool {
-        V::insert(self.prober, &mut self.store, key.digest())
+        V::insert(&self.prober, &mut self.store, key.digest())
     }
 
     /// Inserts all of `keys`. On a large filter this is several times as fast as single calls.

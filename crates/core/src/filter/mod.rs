@@ -37,6 +37,9 @@ pub(crate) struct Spec {
     pub(crate) rate: f64,
 }
 
+// The rate is never NaN.
+impl Eq for Spec {}
+
 impl Spec {
     pub(crate) fn debug(&self, kind: Kind, f: &mut fmt::Formatter<'_>, name: &str) -> fmt::Result {
         f.debug_struct(name)
@@ -145,7 +148,6 @@ impl<V: Variant, S: PartialEq> PartialEq for Filter<V, S> {
     }
 }
 
-// The rate is never NaN.
 impl<V: Variant, S: PartialEq> Eq for Filter<V, S> {}
 
 impl<V: Variant, S> fmt::Debug for Filter<V, S> {

@@ -19,7 +19,7 @@ impl<V: Deletes<Store = Counted<C>>, C> Filter<V, Counted<C>> {
     /// ```
     #[inline]
     pub fn remove(&mut self, key: impl Key) -> bool {
-        V::remove(self.prober, &mut self.store, key.digest())
+        V::remove(&self.prober, &mut self.store, key.digest())
     }
 
     /// Does as [`remove`](Self::remove) on each key in turn, and returns how many it removed.

@@ -73,8 +73,13 @@ impl<L: Layout> Decode for Growing<L> {
         if !(1..=MAX_STAGES).contains(&count) {
             return Err(Error::Corrupt(alloc::format!("it claims {count} stages")));
         }
-        let stages: Vec<Filter<L>> =
-            (0..count).map(|_| Filter::decode(decoder)).collect::<Result<_, _>>()?;
+        let stage = |_| match Filter::decode(decoder) {
+            Err(
+                error @ (Error::NotAFilter | Error::NewerVersion { .. } | Error::WrongKind { .. }),
+            ) => Err(Error::Corrupt(alloc::format!("in a stage, {error}"))),
+            stage => stage,
+        };
+        let stages: Vec<Filter<L>> = (0..count).map(stage).collect::<Result<_, _>>()?;
 
         // The capacities size the next stage, so they may not claim more than the bits can hold.
         let sound = |stage: &Filter<L>| {
@@ -85,6 +90,6 @@ impl<L: Layout> Decode for Growing<L> {
         {
             return Err(Error::Corrupt("its stages contradict its header".into()));
         }
-        Ok(Self { spec, stages, room })
+        Ok(Self { spec, stages, room, expected: 0 })
     }
 }

@@ -4,6 +4,7 @@ mod files;
 mod pending;
 
 use alloc::vec::Vec;
+use core::fmt;
 
 use self::pending::Pending;
 use crate::batch::assert_same_length;
@@ -38,7 +39,7 @@ const CHUNK: usize = 4096;
 /// assert!(seen.health().current_rate < 0.01);
 /// # Ok::<(), bloomlab_blocked::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Growing<L: Layout> {
     /// The whole filter's rate, with the first stage's other parameters.
     spec: Spec,
@@ -46,6 +47,8 @@ pub struct Growing<L: Layout> {
     stages: Vec<Filter<L, Bitmap>>,
     /// How many more new keys the last stage takes.
     room: u64,
+    /// The least capacity of the next stage. A hint, and no part of the filter's value.
+    expected: u64,
 }
 
 impl<L: Layout> Growing<L> {
@@ -65,7 +68,13 @@ impl<L: Layout> Growing<L> {
         sizing::check_rate(rate)?;
         let first = new_stage(rate, seed, 0, 0, capacity.max(LEAST_CAPACITY))?;
         let spec = Spec { rate, ..first.spec };
-        Ok(Self { spec, room: spec.capacity, stages: alloc::vec![first] })
+        Ok(Self { spec, room: spec.capacity, expected: 0, stages: alloc::vec![first] })
+    }
+
+    /// Says that about `keys` more new keys will come. Nothing is allocated now, but if it has to
+    /// grow it makes room for them in one step, which keeps lookups faster.
+    pub fn expect_more(&mut self, keys: u64) {
+        self.expected = keys.saturating_sub(self.room);
     }
 
     /// As [`Filter::insert`].
@@ -179,7 +188,11 @@ impl<L: Layout> Growing<L> {
     fn open_stage(&mut self) -> Result<&mut Filter<L, Bitmap>, Error> {
         if self.room == 0 {
             let held = self.capacity();
-            let stage = new_stage(self.spec.rate, self.spec.seed, self.stages.len(), held, held)?;
+            let stage =
+                |keys| new_stage(self.spec.rate, self.spec.seed, self.stages.len(), held, keys);
+            // A guess too large for the memory is no reason to fail.
+            let stage = stage(held.max(self.expected)).or_else(|_| stage(held))?;
+            self.expected = 0;
             self.room = stage.capacity();
             self.stages.push(stage);
         }
@@ -205,6 +218,26 @@ impl<L: Layout> Growing<L> {
             }
             pending.digests.drain(..count);
         }
+    }
+}
+
+impl<L: Layout> PartialEq for Growing<L> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.spec, self.room, &self.stages) == (other.spec, other.room, &other.stages)
+    }
+}
+
+impl<L: Layout> Eq for Growing<L> {}
+
+impl<L: Layout> fmt::Debug for Growing<L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Growing")
+            .field("kind", &L::GROWING_KIND)
+            .field("stages", &self.stages.len())
+            .field("capacity", &self.capacity())
+            .field("rate", &self.spec.rate)
+            .field("seed", &self.spec.seed)
+            .finish()
     }
 }
 

@@ -11,12 +11,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use bytemuck::must_cast_slice;
 use fearless_simd::dispatch;
 
-use self::protocol::Word;
-use crate::batch::{assert_same_length, unread};
+use self::protocol::{AtomicCells, Word};
+use crate::batch::{Probe, assert_same_length, unread};
 use crate::filter::{Census, Spec};
 use crate::format::{Encode, Encoder};
 use crate::lines::AtomicLines;
-use crate::variant::{Answer, Layout, Line, Prefetcher, Prober, Spot, test_words};
+use crate::variant::{Answer, Layout, Line, Prefetcher, Prober};
 use crate::{Bitmap, Error, Filter, Health, Key};
 
 /// A lock on a cache line of its own.
@@ -78,7 +78,7 @@ impl<L: Layout> Shared<L> {
     pub fn insert(&self, key: impl Key) -> bool {
         let digest = key.digest();
         let first = self.prober.locate(&mut self.prober.start(digest));
-        protocol::insert(self.bits(self.prober.spots(digest)), || lock(first.cell))
+        protocol::insert(self.atomic(), self.prober.spots(digest), || lock(first.cell))
     }
 
     /// As [`Filter::insert_many`].
@@ -101,7 +101,7 @@ impl<L: Layout> Shared<L> {
     /// As [`Filter::contains`].
     #[inline]
     pub fn contains(&self, key: impl Key) -> bool {
-        self.prober.all(key, |spot| self.test(spot))
+        self.prober.all(self.memory_bytes(), key, |spot| self.atomic().test(spot))
     }
 
     /// As [`Filter::contains_many`].
@@ -111,15 +111,7 @@ impl<L: Layout> Shared<L> {
     #[track_caller]
     pub fn contains_many(&self, keys: &[impl Key], present: &mut [bool]) {
         assert_same_length(keys.len(), present.len());
-        let memory = Prefetcher::new(self.lines.words());
-        dispatch!(self.prober.level(), _ => self.prober.test_many(
-            self.memory_bytes(),
-            keys,
-            present,
-            |cell| memory.fetch(cell * L::WORDS as usize),
-            #[inline(always)]
-            |spot| self.test(spot),
-        ));
+        dispatch!(self.prober.level(), _ => self.prober.test_many(self.atomic(), keys, present));
     }
 
     /// As [`Filter::memory_bytes`].
@@ -162,41 +154,22 @@ impl<L: Layout> Shared<L> {
         fetch_lock: impl Fn(usize),
         lock: impl Fn(usize) -> Guard,
     ) {
-        let memory = Prefetcher::new(self.lines.words());
+        let cells = self.atomic();
         dispatch!(self.prober.level(), _ => self.prober.pipeline(
             keys,
             new,
             |cell| {
-                memory.fetch(cell * L::WORDS as usize);
+                cells.fetch(cell);
                 fetch_lock(cell);
             },
             #[inline(always)]
-            |spots| protocol::insert(self.bits(spots.iter().copied()), || lock(spots[0].cell)),
+            |spots| protocol::insert(cells, spots.iter().copied(), || lock(spots[0].cell)),
         ));
     }
 
     #[inline(always)]
-    fn cell(&self, spot: Spot) -> &[AtomicU64] {
-        &self.lines.words()[spot.cell * L::WORDS as usize..][..L::WORDS as usize]
-    }
-
-    /// Word by word: a vector load of words that others write would be a data race.
-    #[inline(always)]
-    fn test(&self, spot: Spot) -> bool {
-        test_words::<L>(self.cell(spot).iter().map(Word::get), spot.picks)
-    }
-
-    #[inline(always)]
-    fn bits(
-        &self,
-        spots: impl Iterator<Item = Spot> + Clone,
-    ) -> impl Iterator<Item = (&AtomicU64, u32)> + Clone {
-        spots.flat_map(|spot| {
-            self.cell(spot)
-                .iter()
-                .enumerate()
-                .map(move |(i, word)| (word, L::position(spot.picks, i)))
-        })
+    fn atomic(&self) -> AtomicCells<'_, L> {
+        AtomicCells::new(self.lines.words())
     }
 
     /// The bitmap, copied a piece at a time.

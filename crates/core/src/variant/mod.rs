@@ -8,7 +8,7 @@ pub use crate::batch::{Answer, FEW_KEYS, unread};
 pub use crate::cpu::{Prefetcher, is_scalar};
 pub use crate::format::{Decoder, Encoder};
 pub use crate::hash::State;
-pub use crate::layout::{Geometry, Layout, Spot, set_words, test_words, words};
+pub use crate::layout::{Geometry, Layout, Spot, each_of_four, set_words, test_words, words};
 pub use crate::lines::{LINE_BITS, Line};
 #[cfg(feature = "rayon")]
 pub use crate::parallel::Sorted;
@@ -66,7 +66,7 @@ pub trait Variant: Sized + 'static {
     fn memory_bytes(geometry: Geometry, keys: u64) -> u64;
 
     /// Inserts one key, and tells whether it was certainly new.
-    fn insert(prober: Prober<Self::Layout>, store: &mut Self::Store, digest: u64) -> bool;
+    fn insert(prober: &Prober<Self::Layout>, store: &mut Self::Store, digest: u64) -> bool;
 
     /// Does as [`insert`](Self::insert) on each key in order. `new` is as long as `keys`.
     fn insert_many(
@@ -112,7 +112,7 @@ pub trait Counters: Clone + PartialEq + Send + Sync {
 /// A variant that deletes.
 pub trait Deletes: Variant {
     /// Takes one insert of the key back, unless it tests absent, and tells whether it did.
-    fn remove(prober: Prober<Self::Layout>, store: &mut Self::Store, digest: u64) -> bool;
+    fn remove(prober: &Prober<Self::Layout>, store: &mut Self::Store, digest: u64) -> bool;
 
     /// Does as [`remove`](Self::remove) on each key in order, and counts those removed.
     fn remove_many(

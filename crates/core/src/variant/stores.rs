@@ -16,8 +16,8 @@ impl<L: Layout> Variant for L {
     }
 
     #[inline(always)]
-    fn insert(prober: Prober<L>, bitmap: &mut Bitmap, digest: u64) -> bool {
-        prober.insert(bitmap.lines_mut(), digest)
+    fn insert(prober: &Prober<L>, bitmap: &mut Bitmap, digest: u64) -> bool {
+        L::insert_one(prober, bytemuck::must_cast_slice_mut(bitmap.lines_mut()), digest)
     }
 
     #[inline]

@@ -1,0 +1,163 @@
+//! Batches: many keys in flight, so that their cache misses overlap.
+//!
+//! Everything here is inlined into one dispatched function, closures included. A closure that
+//! is not would be compiled without the vector instructions.
+
+use bytemuck::must_cast_slice_mut;
+use fearless_simd::dispatch;
+
+use crate::Key;
+use crate::cpu::Prefetcher;
+use crate::layout::{Layout, MAX_HASHES, Spot};
+use crate::lines::Line;
+mod lookup;
+
+pub(crate) use self::lookup::Probe;
+use crate::prober::{NEAR_BYTES, Prober};
+
+/// How many probes are located, and prefetched, ahead of the one being made.
+const AHEAD: usize = 128;
+const _: () = assert!(AHEAD >= MAX_HASHES as usize, "the ring holds at least one key");
+
+/// Keys that are drawn from an iterator at once.
+pub(crate) const CHUNK: usize = 1024;
+
+/// Below this many keys the CPU overlaps the misses by itself, and set-up would not be repaid.
+pub const FEW_KEYS: usize = 24;
+
+/// What a batch keeps of each key's answer: the `bool`, or with `()` nothing, at no cost.
+pub trait Answer: Copy {
+    /// Keeps or drops `answer`.
+    fn keep(answer: bool) -> Self;
+}
+
+impl Answer for bool {
+    #[inline(always)]
+    fn keep(answer: bool) -> bool {
+        answer
+    }
+}
+
+impl Answer for () {
+    #[inline(always)]
+    fn keep(_: bool) {}
+}
+
+/// Room for `count` answers that nobody reads. It allocates nothing.
+#[inline(always)]
+pub fn unread(count: usize) -> alloc::vec::Vec<()> {
+    alloc::vec![(); count]
+}
+
+#[track_caller]
+#[inline(always)]
+pub(crate) fn assert_same_length(keys: usize, answers: usize) {
+    assert!(keys == answers, "{keys} keys, but room for {answers} answers");
+}
+
+/// Fills `digests` from `keys` as far as both go, and returns the filled part.
+#[inline]
+pub(crate) fn gather<'a>(keys: &mut impl Iterator<Item: Key>, digests: &'a mut [u64]) -> &'a [u64] {
+    let count = digests.iter_mut().zip(keys).map(|(slot, key)| *slot = key.digest()).count();
+    &digests[..count]
+}
+
+/// Runs `locate` on each input `ahead` inputs before `visit`, handing over `width` slots from one
+/// to the other. Inputs are visited in order.
+#[inline(always)]
+fn ring<I, T: Copy, A>(
+    inputs: &[I],
+    out: &mut [A],
+    width: usize,
+    ahead: usize,
+    blank: T,
+    mut locate: impl FnMut(&I, &mut [T]),
+    mut visit: impl FnMut(&[T]) -> A,
+) {
+    let mut slots = [blank; AHEAD];
+    let mut laps = inputs.chunks(ahead);
+    for (i, input) in laps.next().unwrap_or_default().iter().enumerate() {
+        locate(input, &mut slots[i * width..][..width]);
+    }
+    for answers in out.chunks_mut(ahead) {
+        let lap = laps.next().unwrap_or_default();
+        let (answers, last_answers) = answers.split_at_mut(lap.len());
+        let (slots, last_slots) = slots.split_at_mut(lap.len() * width);
+        for ((slot, input), answer) in slots.chunks_exact_mut(width).zip(lap).zip(answers) {
+            *answer = visit(slot);
+            locate(input, slot);
+        }
+        for (slot, answer) in last_slots.chunks_exact(width).zip(last_answers) {
+            *answer = visit(slot);
+        }
+    }
+}
+
+impl<L: Layout> Prober<L> {
+    /// Calls `visit` with the probes of each key in order, having called `fetch` on their cells
+    /// well before.
+    #[inline(always)]
+    pub fn pipeline<A: Answer>(
+        self,
+        keys: &[impl Key],
+        out: &mut [A],
+        fetch: impl Fn(usize),
+        mut visit: impl FnMut(&[Spot]) -> bool,
+    ) {
+        let mut run = {
+            #[inline(always)]
+            |width| {
+                ring(
+                    keys,
+                    out,
+                    width,
+                    AHEAD / width,
+                    Spot::default(),
+                    #[inline(always)]
+                    |key, spots: &mut [Spot]| {
+                        let mut state = self.start(key);
+                        for spot in spots {
+                            *spot = self.locate(&mut state);
+                            fetch(spot.cell);
+                        }
+                    },
+                    #[inline(always)]
+                    |spots| A::keep(visit(spots)),
+                );
+            }
+        };
+        // A constant width removes the inner loops from the commonest case.
+        if self.probes == 1 { run(1) } else { run(self.probes as usize) }
+    }
+
+    #[inline]
+    pub(crate) fn insert_many<A: Answer>(
+        self,
+        lines: &mut [Line],
+        keys: &[impl Key],
+        out: &mut [A],
+    ) {
+        let direct = size_of_val(lines) <= NEAR_BYTES || keys.len() < FEW_KEYS;
+        let cells: &mut [L::Cell] = must_cast_slice_mut(lines);
+        dispatch!(self.level(), simd => {
+            let memory = Prefetcher::new(cells);
+            if direct {
+                for (key, new) in keys.iter().zip(out) {
+                    *new = A::keep(self.any(
+                        key,
+                        #[inline(always)]
+                        |spot| L::set(simd, &mut cells[spot.cell], spot.picks),
+                    ));
+                }
+            } else {
+                self.pipeline(keys, out, |cell| memory.fetch(cell), #[inline(always)] |spots| {
+                    let mut new = false;
+                    for spot in spots {
+                        new |= L::set(simd, &mut cells[spot.cell], spot.picks);
+                    }
+                    new
+                });
+            }
+        });
+    }
+}
