@@ -1,0 +1,115 @@
+//! The filter that grows.
+
+use crate::support::*;
+
+for_each!(layout:
+    it_keeps_its_rate_and_its_memory_at_every_size,
+    batches_do_as_single_calls,
+    it_goes_on_growing_after_a_load,
+    at_the_floor_it_stops_with_an_error,
+    repeats_do_not_make_it_grow,
+    a_hint_sizes_the_next_stage_only,
+);
+
+fn it_keeps_its_rate_and_its_memory_at_every_size<L: Layout>() {
+    for rate in [0.5, 0.01, 1e-4] {
+        let (mut filter, mut held) = (Growing::<L>::new(1000, rate).unwrap(), 0);
+        while held < 1_000_000 {
+            // Up to the brim, where the rate is highest; then just over it, where the waste is.
+            let capacity = filter.capacity();
+            while filter.estimated_len() < capacity {
+                let room = capacity - filter.estimated_len();
+                filter.insert_many(&random(held..held + room)).unwrap();
+                held += room;
+            }
+            let absent = random(ABSENT..ABSENT + 100_000);
+            let present = answers(absent.len(), |out| filter.contains_many(&absent, out));
+            let hits = present.iter().filter(|&&present| present).count() as u64;
+            assert_holds(hits, 100_000, rate, (rate, held));
+            let health = filter.health();
+            assert_holds(hits, 100_000, health.current_rate, health);
+            assert!(health.current_rate < rate && (0.4..0.7).contains(&health.fill), "{health:?}");
+
+            while filter.capacity() == capacity {
+                filter.insert(random(held..held + 1)[0]).unwrap();
+                held += 1;
+            }
+            assert_eq!(filter.capacity(), 2 * capacity);
+            let ideal =
+                Filter::<L>::builder().capacity(held).rate(rate).plan().unwrap().memory_bytes;
+            assert!(rate > 0.01 || filter.memory_bytes() as f64 <= 4.5 * ideal as f64);
+        }
+        assert!(random(0..held).iter().step_by(7).all(|key| filter.contains(key)));
+    }
+}
+
+fn batches_do_as_single_calls<L: Layout>() {
+    // Repeats near and far, through many growths within one batch.
+    let keys: Vec<_> = random(0..30_000).iter().map(|key| key % 20_000).collect();
+    let mut single = Growing::<L>::with_seed(0, 0.05, 3).unwrap();
+    let mut batch = single.clone();
+    let new: Vec<_> = keys.iter().map(|key| single.insert(key).unwrap()).collect();
+    assert_eq!(answers(keys.len(), |out| batch.insert_and_report(&keys, out).unwrap()), new);
+    assert_eq!(batch, single);
+    assert_eq!(batch.estimated_len(), new.iter().filter(|&&new| new).count() as u64);
+    assert_eq!((batch.rate(), batch.seed()), (0.05, 3));
+
+    let probes: Vec<u64> = (10_000..30_000).collect();
+    let present = answers(probes.len(), |out| batch.contains_many(&probes, out));
+    assert!(probes.iter().map(|key| single.contains(key)).eq(present));
+}
+
+fn it_goes_on_growing_after_a_load<L: Layout>() {
+    let mut filter = Growing::<L>::new(100, 1e-3).unwrap();
+    filter.insert_many(&random(0..1000)).unwrap();
+    let (file, mut stream) = (tempfile::NamedTempFile::new().unwrap(), Vec::new());
+    filter.save(&file).unwrap();
+    filter.write_to(&mut stream).unwrap();
+    let copies = [
+        Growing::<L>::load(&file).unwrap(),
+        Growing::read_from(&stream[..]).unwrap(),
+        serde_json::from_str(&serde_json::to_string(&filter).unwrap()).unwrap(),
+    ];
+    filter.insert_many(&random(1000..9000)).unwrap();
+    for mut copy in copies {
+        copy.insert_many(&random(1000..9000)).unwrap();
+        assert_eq!(copy, filter);
+    }
+}
+
+fn at_the_floor_it_stops_with_an_error<L: Layout>() {
+    assert_error(Growing::<L>::new(10, 0.0), &["rate is 0"]);
+    assert_error(Growing::<L>::new(10, 1e-30), &["out of reach"]);
+    // Digests collide at 1e-15 from 9,223 keys on.
+    let (mut filter, keys) = (Growing::<L>::new(100, 1e-15).unwrap(), random(0..10_000));
+    let new =
+        answers(keys.len(), |new| assert_error(filter.insert_and_report(&keys, new), &["digests"]));
+    let held = filter.estimated_len() as usize;
+    assert!((4500..9223).contains(&held), "{held}");
+    assert!((0..keys.len()).all(|i| new[i] == (i < held) && filter.contains(keys[i]) == new[i]));
+    assert!(!filter.insert(keys[0]).unwrap());
+    assert_error(filter.insert(keys[held]), &["digests"]);
+}
+
+fn repeats_do_not_make_it_grow<L: Layout>() {
+    for distinct in [999, 1000] {
+        let mut filter = Growing::<L>::new(1000, 1e-9).unwrap();
+        filter.insert_many(&random(0..distinct).repeat(20)).unwrap();
+        assert_eq!((filter.capacity(), filter.estimated_len()), (1000, distinct));
+    }
+}
+
+fn a_hint_sizes_the_next_stage_only<L: Layout>() {
+    let mut filter = Growing::<L>::new(1000, 1e-9).unwrap();
+    filter.expect_more(10_000);
+    assert_eq!(filter, Growing::new(1000, 1e-9).unwrap());
+    filter.insert_many(&random(0..10_000)).unwrap();
+    assert_eq!(filter.capacity(), 10_000);
+    filter.insert("one more").unwrap();
+    assert_eq!(filter.capacity(), 20_000);
+
+    let mut filter = Growing::<L>::new(1000, 0.01).unwrap();
+    filter.expect_more(u64::MAX);
+    filter.insert_many(&random(0..1500)).unwrap();
+    assert_eq!(filter.capacity(), 2000);
+}
