@@ -1,0 +1,72 @@
+//! Guards around a filter's file.
+
+use std::ffi::OsString;
+use std::fs::{File, TryLockError};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use bloomlab_core::{Error, Kind};
+use clap::Args;
+
+use crate::output::note;
+
+/// Where a new filter goes.
+#[derive(Args)]
+pub struct Destination {
+    /// The filter's file
+    #[arg(short = 'o', long = "output", value_name = "FILTER")]
+    pub path: PathBuf,
+    /// Overwrite it even if it is not a filter
+    #[arg(long)]
+    force: bool,
+}
+
+impl Destination {
+    /// Takes its [`lock`], and checks that what is there may be replaced.
+    pub fn claim(&self) -> Result<File> {
+        let path = &self.path;
+        if path.exists() && !path.is_file() {
+            bail!("{}: not a regular file", path.display());
+        }
+        if path.exists() && !self.force {
+            let (header, _) = open_header(path).with_context(|| path.display().to_string())?;
+            if matches!(Kind::of(&header), Err(Error::NotAFilter)) {
+                bail!("{} is not a bloomlab filter; give --force to overwrite it", path.display());
+            }
+        }
+        lock(path)
+    }
+}
+
+/// The first 64 bytes of a file, which tell its kind, and the rest of it.
+pub fn open_header(path: &Path) -> io::Result<(Vec<u8>, File)> {
+    let (file, mut header) = (File::open(path)?, Vec::new());
+    (&file).take(64).read_to_end(&mut header)?;
+    Ok((header, file))
+}
+
+/// Keeps other commands from updating the filter at `path` until the result is dropped.
+///
+/// The lock is on `.NAME.lock` beside it, since saving replaces the filter's own file. That file
+/// stays: were it deleted, a waiting command and a new one could each lock a different one.
+pub fn lock(path: &Path) -> Result<File> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    let mut name = OsString::from(".");
+    name.push(target.file_name().unwrap_or_default());
+    name.push(".lock");
+    let acquire = || -> io::Result<File> {
+        let lock_path = target.with_file_name(&name);
+        // Reading is enough to lock it, should another user have made it.
+        let file = File::open(&lock_path).or_else(|_| File::create(&lock_path))?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                note(format_args!("waiting for another command to finish with {}", path.display()));
+                file.lock()?;
+            }
+            outcome => outcome?,
+        }
+        Ok(file)
+    };
+    acquire().with_context(|| format!("{}: cannot make its lock file", path.display()))
+}

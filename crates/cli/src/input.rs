@@ -1,0 +1,146 @@
+//! The keys of the input files, read and hashed on a thread of their own.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::time::Duration;
+use std::{fs, mem, thread};
+
+use anyhow::{Context, Result, ensure};
+use bloomlab_core::Key;
+use bloomlab_input::{Batch, KeyReader};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Batches that the reader may be ahead by.
+const QUEUE: usize = 4;
+
+/// The exit code of a process that was told to stop.
+pub const INTERRUPTED_EXIT: u8 = 130;
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// The input files of a command.
+#[derive(Args)]
+pub struct Files {
+    /// Keys, one a line [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+impl Files {
+    /// Starts to read. A file that is missing is an error now, before any work is done.
+    pub fn read(self) -> Result<Input> {
+        let files = if self.files.is_empty() { vec!["-".into()] } else { self.files };
+        let mut bytes = Some(0);
+        for path in &files {
+            let size = if path.as_os_str() == "-" {
+                None
+            } else {
+                let metadata = fs::metadata(path).with_context(|| path.display().to_string())?;
+                ensure!(!metadata.is_dir(), "{}: is a directory", path.display());
+                metadata.is_file().then_some(metadata.len())
+            };
+            bytes = bytes.zip(size).map(|(sum, size)| sum + size);
+        }
+        let ((send, full), (spent, reuse)) = (mpsc::sync_channel(QUEUE), mpsc::channel());
+        thread::spawn(move || {
+            if let Err(error) = produce(&files, &send, &reuse) {
+                let _ = send.send(Err(error));
+            }
+        });
+        let style = ProgressStyle::with_template("{spinner} {human_pos} lines, {elapsed}")?;
+        let progress = ProgressBar::new_spinner().with_style(style);
+        Ok(Input { full, spent, current: Keys::default(), progress, lines: 0, bytes })
+    }
+}
+
+/// Some lines and their digests.
+#[derive(Default)]
+pub struct Keys {
+    pub lines: Batch,
+    pub digests: Vec<u64>,
+}
+
+fn produce(
+    files: &[PathBuf],
+    full: &SyncSender<Result<Keys>>,
+    spent: &Receiver<Keys>,
+) -> Result<()> {
+    for path in files {
+        let mut reader = KeyReader::open(path)?;
+        loop {
+            let mut keys = spent.try_recv().unwrap_or_default();
+            if !reader.read(&mut keys.lines)? {
+                break;
+            }
+            keys.digests.clear();
+            keys.digests.extend(keys.lines.keys().map(Key::digest));
+            if full.send(Ok(keys)).is_err() {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+pub struct Input {
+    full: Receiver<Result<Keys>>,
+    spent: Sender<Keys>,
+    current: Keys,
+    progress: ProgressBar,
+    /// The lines handed out so far.
+    pub lines: u64,
+    /// The size of all the files, unless one is a pipe.
+    pub bytes: Option<u64>,
+}
+
+impl Input {
+    /// For a command that prints lines: on a terminal, a spinner would be drawn among them.
+    pub fn for_printing(mut self) -> Self {
+        if io::stdout().is_terminal() {
+            self.progress = ProgressBar::hidden();
+        }
+        self
+    }
+
+    /// The keys that have arrived, or `None` at the end.
+    pub fn next(&mut self) -> Result<Option<&Keys>> {
+        let keys = loop {
+            if interrupted() {
+                return Ok(None);
+            }
+            match self.full.recv_timeout(Duration::from_millis(100)) {
+                Ok(keys) => break keys?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    self.progress.finish_and_clear();
+                    return Ok(None);
+                }
+            }
+        };
+        self.lines += keys.digests.len() as u64;
+        self.progress.set_position(self.lines);
+        let _ = self.spent.send(mem::replace(&mut self.current, keys));
+        Ok(Some(&self.current))
+    }
+}
+
+impl Drop for Input {
+    fn drop(&mut self) {
+        self.progress.finish_and_clear();
+    }
+}
+
+/// Makes Ctrl-C or `kill` end the input, not the process. A second one ends the process.
+pub fn end_on_interrupt() -> Result<()> {
+    Ok(ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Relaxed) {
+            std::process::exit(INTERRUPTED_EXIT.into());
+        }
+    })?)
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
+}
