@@ -1,0 +1,95 @@
+//! The experiments: each turns settings into rows.
+
+mod accuracy;
+mod deletion;
+mod settings;
+mod speed;
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+
+pub use settings::{Options, Settings};
+
+use crate::results::{self, Experiment, Name, Row};
+use crate::stop;
+
+/// Runs the experiments, and writes `results.csv` and `machine.csv` in `folder`. Rows are written
+/// as they are measured, so an interrupted run keeps them.
+pub fn run(settings: &Settings, folder: &Path) -> Result<()> {
+    let name = || folder.display().to_string();
+    fs::create_dir_all(folder).with_context(name)?;
+    let mut machine = settings.machine.clone();
+    machine.write(folder).with_context(name)?;
+    let writer = csv::Writer::from_path(folder.join(results::FILE)).with_context(name)?;
+    let mut recorder = Recorder { writer, progress: ProgressBar::hidden() };
+
+    for (i, &experiment) in settings.experiments.iter().enumerate() {
+        if stop::interrupted() {
+            break;
+        }
+        let label = format!("[{}/{}] {}", i + 1, settings.experiments.len(), Name(experiment));
+        let style =
+            ProgressStyle::with_template("{prefix:18} {bar:24} {pos}/{len} {elapsed} {msg}")?;
+        recorder.progress = ProgressBar::no_length().with_style(style).with_prefix(label.clone());
+        recorder.progress.enable_steady_tick(Duration::from_secs(1));
+        match experiment {
+            Experiment::Space => accuracy::space(settings, &mut recorder),
+            Experiment::Sizing => accuracy::sizing(settings, &mut recorder),
+            Experiment::Throughput => speed::throughput(settings, &mut recorder),
+            Experiment::Tradeoff => speed::tradeoff(settings, &mut recorder),
+            Experiment::Overfill => accuracy::overfill(settings, &mut recorder),
+            Experiment::Deletion => deletion::churn(settings, &mut recorder),
+            Experiment::Threads => speed::threads(settings, &mut recorder),
+        }
+        .with_context(name)?;
+        recorder.progress.finish_and_clear();
+        eprintln!("{label}: {:.1} s", recorder.progress.elapsed().as_secs_f64());
+    }
+    if stop::interrupted() {
+        machine.add(crate::machine::WARNING, "The run was interrupted, so results are missing.");
+        machine.write(folder).with_context(name)?;
+    }
+    Ok(())
+}
+
+struct Recorder {
+    writer: csv::Writer<File>,
+    progress: ProgressBar,
+}
+
+impl Recorder {
+    fn record(&mut self, rows: impl IntoIterator<Item = Row>) -> Result<()> {
+        for row in rows {
+            // What Ctrl-C cut short is no failure of the subject's.
+            if row.estimate().is_some() || !stop::interrupted() {
+                self.writer.serialize(row)?;
+            }
+        }
+        Ok(self.writer.flush()?)
+    }
+
+    /// Runs untimed jobs on all cores. A job gets its blank row and adds measured ones; if it
+    /// fails, the cause is recorded after them.
+    fn spread<T: Sync>(
+        &mut self,
+        jobs: &[(Row, T)],
+        work: impl Fn(&Row, &T, &mut Vec<Row>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.progress.set_length(jobs.len() as u64);
+        let run = |(blank, job): &(Row, T)| {
+            let mut rows = Vec::new();
+            if let Err(error) = stop::guard(|| work(blank, job, &mut rows)) {
+                rows.push(blank.failed(&error));
+            }
+            self.progress.inc(1);
+            rows
+        };
+        let rows: Vec<_> = jobs.par_iter().with_max_len(1).flat_map_iter(run).collect();
+        self.record(rows)
+    }
+}
