@@ -1,6 +1,12 @@
 //! Batches on rayon's threads.
+//!
+//! To insert, each thread owns a region of the filter, locates every key, and makes the probes
+//! that fall in its region. Locating costs a fraction of a cache miss, and less than it does to
+//! sort the probes and hand them between cores. There are no atomics and no copies of the filter.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
+use core::ops::Range;
 
 use bytemuck::must_cast_slice_mut;
 use fearless_simd::dispatch;
@@ -12,15 +18,32 @@ use crate::variant::{Layout, Line, Prefetcher, Prober, Spot};
 /// Keys that one task looks up: enough to dwarf handing the task over.
 const TASK_KEYS: usize = 1 << 14;
 
-/// Probes that a thread sorts before all threads turn to making them. They stay in the cache.
-const SORTED_PROBES: usize = 1 << 16;
+/// Keys that are digested, once for all threads, before they are inserted.
+const BLOCK_KEYS: usize = 1 << 18;
 
-/// How many probes ahead a region prefetches.
-const AHEAD: usize = 48;
+/// With more regions than this, a thread does little but locate other threads' keys.
+const MOST_REGIONS: usize = 8;
 
-/// Whether threads repay their start on this many keys.
-pub(crate) fn pays(keys: usize) -> bool {
-    keys > TASK_KEYS && rayon::current_num_threads() > 1
+/// A region's probes wait in a queue: so many are located at a time, and so many stay prefetched.
+const STEP: usize = 32;
+const AHEAD: usize = 64;
+const QUEUE: usize = 256;
+
+/// Hands the digests of `keys` to `insert`, a block at a time. Returns false, having done
+/// nothing, if threads would not repay their start.
+pub(crate) fn in_blocks(keys: &[impl Key + Sync], mut insert: impl FnMut(&[u64])) -> bool {
+    let pays = keys.len() > TASK_KEYS && rayon::current_num_threads() > 1;
+    let mut digests = Vec::new();
+    for block in keys.chunks(BLOCK_KEYS).filter(|_| pays) {
+        block.par_iter().with_min_len(TASK_KEYS).map(Key::digest).collect_into_vec(&mut digests);
+        insert(&digests);
+    }
+    pays
+}
+
+/// The cells in each thread's region of a filter of `cells`.
+pub fn region_cells(cells: usize) -> usize {
+    cells.div_ceil(rayon::current_num_threads().min(MOST_REGIONS))
 }
 
 impl<L: Layout> Prober<L> {
@@ -35,75 +58,54 @@ impl<L: Layout> Prober<L> {
             .for_each(|(keys, out)| self.contains_many(lines, keys, out));
     }
 
-    pub(crate) fn par_insert_many(self, lines: &mut [Line], keys: &[impl Key + Sync]) {
+    pub(crate) fn par_insert_many(self, lines: &mut [Line], digests: &[u64]) {
         let cells: &mut [L::Cell] = must_cast_slice_mut(lines);
-        self.par_scatter(keys, cells.len(), |sorted| {
-            cells.par_chunks_mut(sorted.region_cells).enumerate().for_each(|(region, cells)| {
-                let memory = Prefetcher::new(cells);
-                dispatch!(self.level(), simd => sorted.visit(
-                    region,
-                    |cell| memory.fetch(cell),
-                    #[inline(always)]
-                    |spot| { L::set(simd, &mut cells[spot.cell], spot.picks); },
-                ));
-            });
+        let size = region_cells(cells.len());
+        cells.par_chunks_mut(size).enumerate().for_each(|(region, cells)| {
+            let memory = Prefetcher::new(cells);
+            dispatch!(self.level(), simd => self.pipeline_within(
+                region * size..region * size + cells.len(),
+                digests,
+                |cell| memory.fetch(cell),
+                #[inline(always)]
+                |spot| _ = L::set(simd, &mut cells[spot.cell], spot.picks),
+            ));
         });
     }
 
-    /// Sorts the probes of `keys` by region, a block of keys at a time, and hands each block to
-    /// `apply`. One thread can then own each region, with no atomics and no copy of the filter.
-    pub fn par_scatter(
-        self,
-        keys: &[impl Key + Sync],
-        cells: usize,
-        mut apply: impl FnMut(&Sorted),
-    ) {
-        let threads = rayon::current_num_threads();
-        let region_cells = cells.div_ceil(8 * threads).next_power_of_two();
-        let shift = region_cells.trailing_zeros();
-        let lists = alloc::vec![alloc::vec![Vec::new(); cells.div_ceil(region_cells)]; threads];
-        let mut sorted = Sorted { region_cells, lists };
-
-        let share = SORTED_PROBES / self.probes as usize;
-        for block in keys.chunks(share * threads) {
-            sorted.lists.iter_mut().flatten().for_each(Vec::clear);
-            let shares = block.par_chunks(block.len().div_ceil(threads));
-            shares.zip(&mut sorted.lists).for_each(|(keys, regions)| {
-                for key in keys {
-                    for Spot { cell, picks } in self.spots(key) {
-                        regions[cell >> shift]
-                            .push(Spot { cell: cell & (region_cells - 1), picks });
-                    }
-                }
-            });
-            apply(&sorted);
-        }
-    }
-}
-
-/// A block of probes, sorted by the region of the filter that they fall in.
-#[derive(Debug)]
-pub struct Sorted {
-    /// The cells in each region but the last.
-    pub region_cells: usize,
-    /// For each thread that sorted, a list for each region.
-    lists: Vec<Vec<Vec<Spot>>>,
-}
-
-impl Sorted {
-    /// Calls `visit` on the probes of one region, having called `fetch` on their cells well
-    /// before. Cells count from the start of the region.
+    /// Calls `visit` on the probes that fall in `region`, having called `fetch` on their cells
+    /// well before. Both are given cells that count from the start of the region.
     #[inline(always)]
-    pub fn visit(&self, region: usize, fetch: impl Fn(usize), mut visit: impl FnMut(Spot)) {
-        for regions in &self.lists {
-            let spots = &regions[region];
-            spots.iter().take(AHEAD).for_each(|spot| fetch(spot.cell));
-            for (i, &spot) in spots.iter().enumerate() {
-                if let Some(later) = spots.get(i + AHEAD) {
-                    fetch(later.cell);
-                }
-                visit(spot);
+    pub fn pipeline_within(
+        self,
+        region: Range<usize>,
+        digests: &[u64],
+        fetch: impl Fn(usize),
+        mut visit: impl FnMut(Spot),
+    ) {
+        let (mut queue, mut head, mut tail) = ([Spot::default(); QUEUE], 0, 0);
+        for digests in digests.chunks(STEP.div_ceil(self.probes as usize)) {
+            for digest in digests {
+                self.any(
+                    digest,
+                    #[inline(always)]
+                    |Spot { cell, picks }| {
+                        let cell = cell.wrapping_sub(region.start);
+                        let owned = cell < region.len();
+                        fetch(select_unpredictable(owned, cell, 0));
+                        queue[tail % QUEUE] = Spot { cell, picks };
+                        tail += usize::from(owned);
+                        owned
+                    },
+                );
             }
+            while tail - head > AHEAD {
+                visit(queue[head % QUEUE]);
+                head += 1;
+            }
+        }
+        for index in head..tail {
+            visit(queue[index % QUEUE]);
         }
     }
 }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use bloomlab_blocked::Blocked;
-use bloomlab_core::variant::{BitsMut, Counted, Prober, Sorted};
+use bloomlab_core::variant::{Bits, BitsMut, Counted, Prober, region_cells};
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
@@ -13,8 +13,8 @@ use crate::variant::fetch_all;
 
 /// Gives each region of the bitmap and the planes to one thread. The map is not split, so what
 /// overflows waits until the threads are done.
-pub(crate) fn increment(prober: Prober<Blocked>, store: &mut Counted<Counts>, sorted: &Sorted) {
-    let size = sorted.region_cells;
+pub(crate) fn insert(prober: Prober<Blocked>, store: &mut Counted<Counts>, digests: &[u64]) {
+    let size = region_cells(store.lines().len());
     let mut regions: Vec<_> =
         store.bitmap.lines_mut().chunks_mut(size).map(|present| (present, Vec::new())).collect();
     for plane in &mut store.counters.planes {
@@ -24,8 +24,9 @@ pub(crate) fn increment(prober: Prober<Blocked>, store: &mut Counted<Counts>, so
     }
     let count = |(region, (present, mut planes)): (usize, (&mut [_], Vec<_>))| {
         let mut overflowed = Vec::new();
-        dispatch!(prober.level(), simd => sorted.visit(
-            region,
+        dispatch!(prober.level(), simd => prober.pipeline_within(
+            region * size..region * size + present.len(),
+            digests,
             fetch_all(present, &mut planes),
             #[inline(always)]
             |spot| {

@@ -1,11 +1,12 @@
 //! The counting filter's calls, from keys down to the kernels.
 
 use alloc::vec::Vec;
+use core::iter::once;
 
 use bloomlab_blocked::Blocked;
 use bloomlab_core::variant::{
-    Answer, Bits, BitsMut, Counted, Deletes, FEW_KEYS, Geometry, LINE_BITS, Layout, Line,
-    Prefetcher, Prober, Spot, Variant, unread,
+    Answer, Bits, BitsMut, Counted, Deletes, Geometry, LINE_BITS, Layout, Line, Prefetcher, Prober,
+    Spot, Variant, unread,
 };
 use bloomlab_core::{Key, Kind};
 use fearless_simd::{Simd, dispatch};
@@ -33,7 +34,10 @@ impl Variant for Counting {
 
     #[inline]
     fn insert(prober: &Prober<Blocked>, store: &mut Store, digest: u64) -> bool {
-        let new = dispatch!(prober.level(), simd => insert(simd, store, prober.spots(digest)));
+        let new = dispatch!(prober.level(), simd => match prober.only_spot(digest) {
+            Some(spot) => insert(simd, store, once(spot)),
+            None => insert(simd, store, prober.spots(digest)),
+        });
         store.counters.review();
         new
     }
@@ -45,56 +49,45 @@ impl Variant for Counting {
         new: &mut [impl Answer],
     ) {
         for (keys, new) in keys.chunks(REVIEW_KEYS).zip(new.chunks_mut(REVIEW_KEYS)) {
-            dispatch!(prober.level(), simd => if keys.len() < FEW_KEYS {
-                for (key, new) in keys.iter().zip(new) {
-                    *new = Answer::keep(insert(simd, store, prober.spots(key)));
-                }
-            } else {
-                prober.pipeline(
-                    keys,
-                    new,
-                    fetch_all(store.bitmap.lines_mut(), &mut store.counters.planes),
-                    #[inline(always)]
-                    |spots| insert(simd, store, spots.iter().copied()),
-                );
-            });
+            dispatch!(prober.level(), simd => prober.pipeline(
+                keys,
+                new,
+                fetch_all(store.bitmap.lines(), &mut store.counters.planes),
+                #[inline(always)]
+                |spots| insert(simd, store, spots.iter().copied()),
+            ));
             store.counters.review();
         }
     }
 
     #[cfg(feature = "rayon")]
-    fn par_insert_many(prober: Prober<Blocked>, store: &mut Store, keys: &[impl Key + Sync]) {
-        prober.par_scatter(keys, store.bitmap.lines().len(), |sorted| {
-            crate::parallel::increment(prober, store, sorted);
-        });
+    fn par_insert_many(prober: Prober<Blocked>, store: &mut Store, digests: &[u64]) {
+        crate::parallel::insert(prober, store, digests);
     }
 }
 
 impl Deletes for Counting {
     #[inline]
     fn remove(prober: &Prober<Blocked>, store: &mut Store, digest: u64) -> bool {
-        dispatch!(prober.level(), simd => remove(simd, store, prober.spots(digest)))
+        dispatch!(prober.level(), simd => match prober.only_spot(digest) {
+            Some(spot) => remove(simd, store, once(spot)),
+            None => remove(simd, store, prober.spots(digest)),
+        })
     }
 
     fn remove_many(prober: Prober<Blocked>, store: &mut Store, keys: &[impl Key]) -> usize {
         let mut count = 0;
-        dispatch!(prober.level(), simd => if keys.len() < FEW_KEYS {
-            for key in keys {
-                count += usize::from(remove(simd, store, prober.spots(key)));
-            }
-        } else {
-            prober.pipeline(
-                keys,
-                &mut unread(keys.len()),
-                fetch_all(store.bitmap.lines_mut(), &mut store.counters.planes),
-                #[inline(always)]
-                |spots| {
-                    let removed = remove(simd, store, spots.iter().copied());
-                    count += usize::from(removed);
-                    removed
-                },
-            );
-        });
+        dispatch!(prober.level(), simd => prober.pipeline(
+            keys,
+            &mut unread(keys.len()),
+            fetch_all(store.bitmap.lines(), &mut store.counters.planes),
+            #[inline(always)]
+            |spots| {
+                let removed = remove(simd, store, spots.iter().copied());
+                count += usize::from(removed);
+                removed
+            },
+        ));
         count
     }
 
@@ -112,25 +105,32 @@ impl Deletes for Counting {
 
 #[inline(always)]
 fn insert(simd: impl Simd, store: &mut Store, spots: impl Iterator<Item = Spot>) -> bool {
-    let Counts { planes, excess, .. } = &mut store.counters;
+    let (present, Counts { planes, excess, .. }) = (store.bitmap.lines_mut(), &mut store.counters);
     let mut new = false;
     for spot in spots {
         let overflow = |counters| kernels::add_excess(excess, counters, spot.cell);
-        new |= kernels::increment(simd, store.bitmap.lines_mut(), planes, spot, overflow);
+        // The same call, but with the usual number of planes its loops are unrolled.
+        new |= match &mut planes[..] {
+            planes @ [_, _] => kernels::increment(simd, present, planes, spot, overflow),
+            planes => kernels::increment(simd, present, planes, spot, overflow),
+        };
     }
     new
 }
 
 #[inline(always)]
 fn remove(simd: impl Simd, store: &mut Store, spots: impl Iterator<Item = Spot> + Clone) -> bool {
+    let (present, Counts { planes, excess, .. }) = (store.bitmap.lines_mut(), &mut store.counters);
     for spot in spots.clone() {
-        if !Blocked::test(simd, &store.lines()[spot.cell], spot.picks) {
+        if !Blocked::test(simd, &present[spot.cell], spot.picks) {
             return false;
         }
     }
-    let Counts { planes, excess, .. } = &mut store.counters;
     for spot in spots {
-        kernels::decrement(simd, store.bitmap.lines_mut(), planes, excess, spot);
+        match &mut planes[..] {
+            planes @ [_, _] => kernels::decrement(simd, present, planes, excess, spot),
+            planes => kernels::decrement(simd, present, planes, excess, spot),
+        }
     }
     true
 }
@@ -138,11 +138,8 @@ fn remove(simd: impl Simd, store: &mut Store, spots: impl Iterator<Item = Spot> 
 /// Prefetches a line of the bitmap and of every plane.
 #[inline(always)]
 pub(crate) fn fetch_all<P: BitsMut>(present: &[Line], planes: &mut [P]) -> impl Fn(usize) + use<P> {
-    let present = Prefetcher::new(present);
-    let planes: Vec<_> =
-        planes.iter_mut().map(|plane| Prefetcher::new(plane.lines_mut())).collect();
-    move |cell| {
-        present.fetch(cell);
-        planes.iter().for_each(|plane| plane.fetch(cell));
-    }
+    let mut of = |plane: usize| Prefetcher::new(planes[plane].lines_mut());
+    let (present, ones, twos) = (Prefetcher::new(present), of(0), of(1));
+    let higher: Vec<_> = planes[2..].iter_mut().map(|it| Prefetcher::new(it.lines_mut())).collect();
+    move |cell| [present, ones, twos].iter().chain(&higher).for_each(|lines| lines.fetch(cell))
 }

@@ -3,7 +3,7 @@
 use bytemuck::must_cast_slice;
 use fearless_simd::{Simd, dispatch};
 
-use super::{AHEAD, FEW_KEYS, ring};
+use super::{AHEAD, ring};
 use crate::Key;
 use crate::prober::NEAR_BYTES;
 use crate::variant::{Layout, Line, Prefetcher, Prober, Spot, State, each_of_four};
@@ -100,7 +100,6 @@ impl Live {
 }
 
 impl<L: Layout> Prober<L> {
-    #[inline]
     pub(crate) fn contains_many(self, lines: &[Line], keys: &[impl Key], out: &mut [bool]) {
         let cells = must_cast_slice(lines);
         dispatch!(self.level(), simd => self.test_many(Plain::<L, _>(cells, simd), keys, out));
@@ -109,16 +108,7 @@ impl<L: Layout> Prober<L> {
     /// Tells for each key whether all its probes pass.
     #[inline(always)]
     pub(crate) fn test_many(self, cells: impl Probe, keys: &[impl Key], out: &mut [bool]) {
-        if keys.len() < FEW_KEYS {
-            for (key, present) in keys.iter().zip(out) {
-                *present = self.all(
-                    cells.bytes(),
-                    key,
-                    #[inline(always)]
-                    |spot| cells.test(spot),
-                );
-            }
-        } else if self.probes == 1 {
+        if self.probes == 1 {
             self.test_in_fours(cells, keys, out);
         } else {
             self.test_in_rounds(cells, keys, out);

@@ -22,8 +22,12 @@ const _: () = assert!(AHEAD >= MAX_HASHES as usize, "the ring holds at least one
 /// Keys that are drawn from an iterator at once.
 pub(crate) const CHUNK: usize = 1024;
 
-/// Below this many keys the CPU overlaps the misses by itself, and set-up would not be repaid.
-pub const FEW_KEYS: usize = 24;
+/// Whether single calls beat setting up a batch. In the cache there are no misses to overlap, so
+/// it takes more keys to repay.
+#[inline(always)]
+pub(crate) fn is_few(keys: usize, filter_bytes: usize) -> bool {
+    keys < 16 || (keys < 128 && filter_bytes <= NEAR_BYTES)
+}
 
 /// What a batch keeps of each key's answer: the `bool`, or with `()` nothing, at no cost.
 pub trait Answer: Copy {
@@ -130,34 +134,34 @@ impl<L: Layout> Prober<L> {
         if self.probes == 1 { run(1) } else { run(self.probes as usize) }
     }
 
-    #[inline]
     pub(crate) fn insert_many<A: Answer>(
         self,
         lines: &mut [Line],
         keys: &[impl Key],
         out: &mut [A],
     ) {
-        let direct = size_of_val(lines) <= NEAR_BYTES || keys.len() < FEW_KEYS;
+        let near = size_of_val(lines) <= NEAR_BYTES;
         let cells: &mut [L::Cell] = must_cast_slice_mut(lines);
-        dispatch!(self.level(), simd => {
-            let memory = Prefetcher::new(cells);
-            if direct {
-                for (key, new) in keys.iter().zip(out) {
-                    *new = A::keep(self.any(
-                        key,
-                        #[inline(always)]
-                        |spot| L::set(simd, &mut cells[spot.cell], spot.picks),
-                    ));
-                }
-            } else {
-                self.pipeline(keys, out, |cell| memory.fetch(cell), #[inline(always)] |spots| {
-                    let mut new = false;
-                    for spot in spots {
-                        new |= L::set(simd, &mut cells[spot.cell], spot.picks);
-                    }
-                    new
-                });
+        // One-word probes in the cache gain nothing from vectors or from prefetching.
+        if L::WORDS == 1 && near {
+            for (key, new) in keys.iter().zip(out) {
+                *new = A::keep(L::insert_one(&self, cells, key.digest()));
             }
-        });
+            return;
+        }
+        let memory = Prefetcher::new(cells);
+        dispatch!(self.level(), simd => self.pipeline(
+            keys,
+            out,
+            |cell| memory.fetch(cell),
+            #[inline(always)]
+            |spots| {
+                let mut new = false;
+                for spot in spots {
+                    new |= L::set(simd, &mut cells[spot.cell], spot.picks);
+                }
+                new
+            },
+        ));
     }
 }

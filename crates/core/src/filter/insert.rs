@@ -1,7 +1,7 @@
 //! Putting keys in.
 
-use crate::batch::{CHUNK, assert_same_length, gather, unread};
-use crate::variant::Variant;
+use crate::batch::{CHUNK, assert_same_length, gather, is_few, unread};
+use crate::variant::{Answer, Bits, Variant};
 use crate::{Filter, Key};
 
 /// # Inserting
@@ -34,7 +34,7 @@ impl<V: Variant> Filter<V> {
     /// ```
     #[inline]
     pub fn insert_many(&mut self, keys: &[impl Key]) {
-        V::insert_many(self.prober, &mut self.store, keys, &mut unread(keys.len()));
+        self.insert_batch(keys, &mut unread(keys.len()));
     }
 
     /// Inserts all of `keys`, and writes to `new` what [`insert`](Self::insert) would have
@@ -54,16 +54,26 @@ impl<V: Variant> Filter<V> {
     #[track_caller]
     pub fn insert_and_report(&mut self, keys: &[impl Key], new: &mut [bool]) {
         assert_same_length(keys.len(), new.len());
-        V::insert_many(self.prober, &mut self.store, keys, new);
+        self.insert_batch(keys, new);
+    }
+
+    #[inline(always)]
+    fn insert_batch<A: Answer>(&mut self, keys: &[impl Key], new: &mut [A]) {
+        if let ([key], [new]) = (keys, &mut *new) {
+            *new = A::keep(self.insert(key));
+        } else if is_few(keys.len(), size_of_val(self.store.lines())) {
+            keys.iter().zip(new).for_each(|(key, new)| *new = A::keep(self.insert(key)));
+        } else {
+            V::insert_many(self.prober, &mut self.store, keys, new);
+        }
     }
 
     /// [`insert_many`](Self::insert_many) on rayon's threads, to the same result. It pays from
     /// about a hundred thousand keys, on a filter larger than the cache.
     #[cfg(feature = "rayon")]
     pub fn par_insert_many(&mut self, keys: &[impl Key + Sync]) {
-        if crate::parallel::pays(keys.len()) {
-            V::par_insert_many(self.prober, &mut self.store, keys);
-        } else {
+        let insert = |digests: &[u64]| V::par_insert_many(self.prober, &mut self.store, digests);
+        if !crate::parallel::in_blocks(keys, insert) {
             self.insert_many(keys);
         }
     }

@@ -1,6 +1,7 @@
 //! Taking keys out, for variants that count.
 
-use crate::variant::{Counted, Deletes};
+use crate::batch::is_few;
+use crate::variant::{Bits, Counted, Deletes};
 use crate::{Bitmap, Filter, Key};
 
 /// # Deleting
@@ -25,7 +26,11 @@ impl<V: Deletes<Store = Counted<C>>, C> Filter<V, Counted<C>> {
     /// Does as [`remove`](Self::remove) on each key in turn, and returns how many it removed.
     #[inline]
     pub fn remove_many(&mut self, keys: &[impl Key]) -> usize {
-        V::remove_many(self.prober, &mut self.store, keys)
+        if is_few(keys.len(), self.store.bitmap.memory_bytes()) {
+            keys.iter().filter(|&key| self.remove(key)).count()
+        } else {
+            V::remove_many(self.prober, &mut self.store, keys)
+        }
     }
 
     /// An upper bound on the times that `key` was inserted and not removed.

@@ -4,14 +4,14 @@
 //! the bitmap implements [`Variant`] and [`Store`] over another's layout. The format stays the
 //! core's to define, so a new variant also needs a [`Kind`].
 
-pub use crate::batch::{Answer, FEW_KEYS, unread};
+pub use crate::batch::{Answer, unread};
 pub use crate::cpu::{Prefetcher, is_scalar};
 pub use crate::format::{Decoder, Encoder};
 pub use crate::hash::State;
 pub use crate::layout::{Geometry, Layout, Spot, each_of_four, set_words, test_words, words};
 pub use crate::lines::{LINE_BITS, Line};
 #[cfg(feature = "rayon")]
-pub use crate::parallel::Sorted;
+pub use crate::parallel::region_cells;
 pub use crate::prober::Prober;
 
 use crate::{Bitmap, Error, Key, Kind};
@@ -78,12 +78,8 @@ pub trait Variant: Sized + 'static {
 
     /// Inserts the keys on rayon's threads.
     #[cfg(feature = "rayon")]
-    fn par_insert_many(
-        prober: Prober<Self::Layout>,
-        store: &mut Self::Store,
-        keys: &[impl Key + Sync],
-    ) {
-        Self::insert_many(prober, store, keys, &mut crate::batch::unread(keys.len()));
+    fn par_insert_many(prober: Prober<Self::Layout>, store: &mut Self::Store, digests: &[u64]) {
+        Self::insert_many(prober, store, digests, &mut unread(digests.len()));
     }
 }
 

@@ -31,8 +31,8 @@ impl<L: Layout> Variant for L {
     }
 
     #[cfg(feature = "rayon")]
-    fn par_insert_many(prober: Prober<L>, bitmap: &mut Bitmap, keys: &[impl Key + Sync]) {
-        prober.par_insert_many(bitmap.lines_mut(), keys);
+    fn par_insert_many(prober: Prober<L>, bitmap: &mut Bitmap, digests: &[u64]) {
+        prober.par_insert_many(bitmap.lines_mut(), digests);
     }
 }
 

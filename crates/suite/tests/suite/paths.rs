@@ -17,7 +17,7 @@ for_each!(variant:
 
 /// Around the points where a batch changes its method, laps its ring or starts a chunk.
 const LENGTHS: [usize; 21] =
-    [0, 1, 3, 23, 24, 25, 31, 32, 33, 42, 43, 49, 127, 128, 129, 131, 257, 1023, 1024, 1025, 4099];
+    [0, 1, 3, 15, 16, 17, 31, 32, 33, 42, 43, 49, 127, 128, 129, 131, 257, 1023, 1024, 1025, 4099];
 
 fn all_calls_agree_with_the_oracle<V: Variant>() {
     // In the cache and past it; with one probe, a few, and many.
