@@ -191,9 +191,9 @@ impl Row {
     fn check(&self) -> Result<()> {
         ensure!(subjects::find(&self.subject).is_some(), "unknown subject {:?}", self.subject);
         ensure!(self.capacity > 0 && self.threads > 0, "capacity and threads must be above 0");
-        ensure!(self.rate > 0.0 && self.rate < 1.0, "rate {} is not between 0 and 1", self.rate);
+        ensure!(self.rate > 0.0 && self.rate < 1.0, "rate {:?} is not between 0 and 1", self.rate);
         for number in [Some(self.load), self.value, self.low, self.high].into_iter().flatten() {
-            ensure!(number == 0.0 || (1e-30..1e30).contains(&number), "{number} is out of range");
+            ensure!(number == 0.0 || (1e-30..1e30).contains(&number), "{number:?} is out of range");
         }
         match self.estimate() {
             Some(Estimate { value, low, high }) => {

@@ -54,6 +54,14 @@ fn a_run_measures_everything_and_a_report_redraws_it() {
     expect(folder.path(), "report out", 0, &["Fastest"]);
     assert!(fs::read_to_string(out.join("report.html")).unwrap() == page);
 
+    expect(
+        folder.path(),
+        "run --out out --experiments deletion --subjects blocked",
+        1,
+        &["none of"],
+    );
+    assert_eq!(results::read(&out.join("results.csv")).unwrap(), rows);
+
     // A smaller run replaces the charts, and leaves other files alone.
     fs::write(out.join("charts/mine.svg"), "<svg/>").unwrap();
     expect(folder.path(), SPACE, 0, &[]);
@@ -134,6 +142,6 @@ fn recommend_names_what_fits_or_says_what_would() {
     recommend(
         "--max-memory 100KB",
         1,
-        &["nothing fits in 97.7 KiB", "needs 234 KiB", "all of them at 14.7%"],
+        &["nothing fits in 97.7 KiB", "needs 234 KiB", "holds 83,000 keys"],
     );
 }

@@ -25,7 +25,9 @@ pub(super) fn space(settings: &Settings, recorder: &mut Recorder) -> Result<()> 
             Job::new(Experiment::Space, subject, &settings.source, settings.request(capacity, rate))
         };
         jobs.extend(rates.iter().map(job));
-        let curve = (0..=40).map(|step| highest * (lowest / highest).powf(f64::from(step) / 40.0));
+        let steps = if rates.len() > 1 { 40 } else { 0 };
+        let curve =
+            (0..=steps).map(|step| highest * (lowest / highest).powf(f64::from(step) / 40.0));
         recorder.record(curve.filter_map(|rate| model(subject, settings, capacity, rate)))?;
     }
     measure_all(settings, recorder, &jobs)

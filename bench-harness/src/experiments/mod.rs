@@ -9,7 +9,7 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
@@ -23,10 +23,7 @@ use crate::stop;
 pub fn run(settings: &Settings, folder: &Path) -> Result<()> {
     let name = || folder.display().to_string();
     fs::create_dir_all(folder).with_context(name)?;
-    let mut machine = settings.machine.clone();
-    machine.write(folder).with_context(name)?;
-    let writer = csv::Writer::from_path(folder.join(results::FILE)).with_context(name)?;
-    let mut recorder = Recorder { writer, progress: ProgressBar::hidden() };
+    let mut recorder = Recorder { settings, folder, writer: None, progress: ProgressBar::hidden() };
 
     for (i, &experiment) in settings.experiments.iter().enumerate() {
         if stop::interrupted() {
@@ -50,27 +47,41 @@ pub fn run(settings: &Settings, folder: &Path) -> Result<()> {
         recorder.progress.finish_and_clear();
         eprintln!("{label}: {:.1} s", recorder.progress.elapsed().as_secs_f64());
     }
+    if recorder.writer.is_none() {
+        stop::check()?;
+        bail!("none of these subjects takes part in these experiments");
+    }
     if stop::interrupted() {
+        let mut machine = settings.machine.clone();
         machine.add(crate::machine::WARNING, "The run was interrupted, so results are missing.");
         machine.write(folder).with_context(name)?;
     }
     Ok(())
 }
 
-struct Recorder {
-    writer: csv::Writer<File>,
+struct Recorder<'a> {
+    settings: &'a Settings,
+    folder: &'a Path,
+    /// Opened at the first row, so that a run with none leaves an earlier run's results alone.
+    writer: Option<csv::Writer<File>>,
     progress: ProgressBar,
 }
 
-impl Recorder {
+impl Recorder<'_> {
     fn record(&mut self, rows: impl IntoIterator<Item = Row>) -> Result<()> {
-        for row in rows {
-            // What Ctrl-C cut short is no failure of the subject's.
-            if row.estimate().is_some() || !stop::interrupted() {
-                self.writer.serialize(row)?;
-            }
+        // What Ctrl-C cut short is no failure of the subject's.
+        for row in rows.into_iter().filter(|row| row.estimate().is_some() || !stop::interrupted()) {
+            let writer = match &mut self.writer {
+                Some(writer) => writer,
+                unopened => {
+                    self.settings.machine.write(self.folder)?;
+                    unopened.insert(csv::Writer::from_path(self.folder.join(results::FILE))?)
+                }
+            };
+            writer.serialize(row)?;
+            writer.flush()?;
         }
-        Ok(self.writer.flush()?)
+        Ok(())
     }
 
     /// Runs untimed jobs on all cores. A job gets its blank row and adds measured ones; if it

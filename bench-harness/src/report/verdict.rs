@@ -25,6 +25,11 @@ fn headline<'a>(rows: &Rows<'a>) -> Option<Rows<'a>> {
         .map(|(_, rows)| rows)
 }
 
+/// Without the subjects that cannot deliver the rate, and so are not doing the same job.
+fn on_rate<'a>(rows: &Rows<'a>) -> Rows<'a> {
+    rows.only(|row| row.rate >= row.subject().least_rate)
+}
+
 pub(super) fn sentences(rows: &Rows<'_>) -> Vec<String> {
     let sentences =
         [fastest(rows), smallest(rows), best_deleter(rows), peer_wins(rows), missed_rates(rows)];
@@ -58,7 +63,7 @@ fn with_mode(row: &Row) -> String {
 }
 
 fn fastest(rows: &Rows<'_>) -> Option<String> {
-    let rows = headline(rows)?;
+    let rows = on_rate(&headline(rows)?);
     let request = select::request(rows.first()?);
     // The counting filter's lookups are the blocked filter's, and would win by noise half the time.
     let has_blocked = rows.iter().any(|row| row.subject == "blocked");
@@ -95,7 +100,7 @@ fn smallest(rows: &Rows<'_>) -> Option<String> {
 fn best_deleter(rows: &Rows<'_>) -> Option<String> {
     let losses = rows.of(Experiment::Deletion).metric(Metric::Lost).only(|row| figure(row) > 0.0);
     let losers: Vec<_> = losses.by_subject().map(|(subject, _)| subject.name).collect();
-    let sound = headline(rows)?
+    let sound = on_rate(&headline(rows)?)
         .only(|row| row.subject().role == Role::Filter && !losers.contains(&&*row.subject));
     let removes = sound.metric(Metric::Remove);
     let best = removes.least()?;
@@ -114,7 +119,8 @@ fn best_deleter(rows: &Rows<'_>) -> Option<String> {
 fn peer_wins(rows: &Rows<'_>) -> Option<String> {
     let (mut wins, mut contests) = (Vec::new(), 0);
     for (family, _, _) in FAMILIES {
-        let rows = timings(rows).family(family).only(|row| row.subject().role == Role::Filter);
+        let rows =
+            on_rate(&timings(rows)).family(family).only(|row| row.subject().role == Role::Filter);
         let (any, single) = (leads(&rows), leads(&rows.mode(Mode::Single)));
         contests += any.len();
         for (leads, calls) in [(any, ""), (single, "single-call ")] {
@@ -158,7 +164,7 @@ fn missed_rates(rows: &Rows<'_>) -> Option<String> {
     };
     let missed: Vec<_> = missed.by_subject().filter_map(worst).collect();
     Some(match missed.is_empty() {
-        true => "No library's sizing clearly missed the rate asked for.".into(),
+        true => "No sizing that was measured clearly missed the rate asked for.".into(),
         false => format!("Missed the rate asked for: {}.", missed.join("; ")),
     })
 }
@@ -170,7 +176,9 @@ pub(super) fn summary(rows: &Rows<'_>) -> Option<Table> {
             let row = rows.metric(metric).mode(mode).first();
             row.map_or_else(String::new, |row| show::number(figure(row)))
         };
-        let mut line = vec![subject.name.into(), show::number(rows.first()?.bits_per_key())];
+        let caveat = if on_rate(&rows).first().is_none() { " (misses the rate)" } else { "" };
+        let mut line =
+            vec![subject.name.to_owned() + caveat, show::number(rows.first()?.bits_per_key())];
         for metric in [Metric::Mixed, Metric::Insert, Metric::Remove] {
             line.extend([time(metric, Mode::Single), time(metric, Mode::Batch)]);
         }

@@ -43,6 +43,11 @@ pub trait Adapter: Sized {
         unimplemented!("this subject does not delete");
     }
 
+    /// The K that was chosen, for a library that takes one at compile time.
+    fn k(&self) -> usize {
+        0
+    }
+
     /// Ends the inserts, for a static filter.
     fn finish(&mut self) -> Result<()> {
         Ok(())
@@ -94,6 +99,7 @@ pub trait Adapter: Sized {
 pub trait AnyFilter {
     fn memory_bytes(&self) -> usize;
     fn insert(&mut self, keys: Keys<'_>, mode: Mode) -> usize;
+    fn k(&self) -> usize;
     fn finish(&mut self) -> Result<()>;
     fn contains(&self, keys: Keys<'_>, present: &mut [bool], mode: Mode);
     fn contains_chained(&self, keys: Keys<'_>, present: &mut [bool]);
@@ -116,6 +122,10 @@ impl<A: Adapter> AnyFilter for A {
 
     fn insert(&mut self, keys: Keys<'_>, mode: Mode) -> usize {
         either_type!(keys => self.insert_all(keys, mode))
+    }
+
+    fn k(&self) -> usize {
+        Adapter::k(self)
     }
 
     fn finish(&mut self) -> Result<()> {

@@ -37,6 +37,7 @@ struct boost::hash<Text> {
 struct AnyFilter {
   virtual ~AnyFilter() = default;
   virtual std::size_t bytes() const = 0;
+  virtual std::size_t k() const = 0;
   virtual void insert(const void* keys, std::size_t count, Call call) = 0;
   virtual void contains(const void* keys, std::size_t count, bool* present, Call call) const = 0;
 };
@@ -51,6 +52,7 @@ struct Wrapped final : AnyFilter {
   explicit Wrapped(std::size_t bits) : filter(bits) {}
 
   std::size_t bytes() const override { return filter.capacity() / 8; }
+  std::size_t k() const override { return Filter::k; }
 
   void insert(const void* start, std::size_t count, Call call) override {
     auto keys = static_cast<const Key*>(start);
@@ -115,6 +117,8 @@ AnyFilter* shim_new(std::uint32_t layout, bool text, std::size_t keys, double ra
 void shim_delete(AnyFilter* filter) { delete filter; }
 
 std::size_t shim_bytes(const AnyFilter* filter) { return filter->bytes(); }
+
+std::size_t shim_k(const AnyFilter* filter) { return filter->k(); }
 
 void shim_insert(AnyFilter* filter, const void* keys, std::size_t count, Call call) {
   filter->insert(keys, count, call);

@@ -38,6 +38,7 @@ unsafe extern "C" {
     safe fn shim_new(layout: u32, text: bool, keys: usize, rate: f64) -> Option<Handle>;
     fn shim_delete(filter: Handle);
     fn shim_bytes(filter: Handle) -> usize;
+    fn shim_k(filter: Handle) -> usize;
     fn shim_insert(filter: Handle, keys: *const c_void, count: usize, call: Call);
     fn shim_contains(filter: Handle, keys: *const c_void, count: usize, out: *mut bool, call: Call);
 }
@@ -85,6 +86,11 @@ impl<const LAYOUT: u32> Adapter for Boost<LAYOUT> {
     fn memory_bytes(&self) -> usize {
         // SAFETY: the filter is live.
         unsafe { shim_bytes(self.filter) }
+    }
+
+    fn k(&self) -> usize {
+        // SAFETY: the filter is live.
+        unsafe { shim_k(self.filter) }
     }
 
     fn insert(&mut self, key: impl AnyKey) -> bool {

@@ -16,6 +16,7 @@ const PEER: Subject = Subject {
     role: Role::Filter,
     ours: false,
     sizes_by_rate: true,
+    least_rate: 0.0,
     slow: false,
     modes: &[Single],
     colour: 0x888888,
@@ -112,7 +113,7 @@ pub static ALL: &[Subject] = &[
         name: "boost-multiblock32",
         family: Family::Blocked,
         colour: 0xaa4499,
-        constructor: "boost::bloom::filter<Key, K, boost::bloom::fast_multiblock32<8>>({n}, {p})  // the K with the least capacity_for",
+        constructor: "boost::bloom::filter<Key, {k}, boost::bloom::fast_multiblock32<8>>({n}, {p})",
         make: boost::<32>(),
         ..BOOST
     },
@@ -120,14 +121,14 @@ pub static ALL: &[Subject] = &[
         name: "boost-multiblock64",
         family: Family::Blocked,
         colour: 0x999933,
-        constructor: "boost::bloom::filter<Key, K, boost::bloom::fast_multiblock64<8>>({n}, {p})  // the K with the least capacity_for",
+        constructor: "boost::bloom::filter<Key, {k}, boost::bloom::fast_multiblock64<8>>({n}, {p})",
         make: boost::<64>(),
         ..BOOST
     },
     Subject {
         name: "boost-classic",
         colour: 0x8866dd,
-        constructor: "boost::bloom::filter<Key, K>({n}, {p})  // the K with the least capacity_for",
+        constructor: "boost::bloom::filter<Key, {k}>({n}, {p})",
         make: boost::<1>(),
         ..BOOST
     },
@@ -170,6 +171,7 @@ pub static ALL: &[Subject] = &[
         role: Role::Static,
         sizes_by_rate: false,
         slow: true,
+        least_rate: 2.4e-10,
         colour: 0xcc79a7,
         make: Some(make::<peers::Fuse>),
         ..PEER
@@ -180,7 +182,7 @@ pub static ALL: &[Subject] = &[
         slow: true,
         colour: 0xee6677,
         dependency: r#"fastbloom-rs = "0.5""#,
-        constructor: "fastbloom_rs::FilterBuilder::new({n}, {p}).build_counting_bloom_filter()",
+        constructor: "fastbloom_rs::FilterBuilder::new({n}, {p}).build_counting_bloom_filter()  // it loses keys once a count passes 15",
         make: Some(make::<fastbloom_rs::CountingBloomFilter>),
         ..PEER
     },
@@ -190,7 +192,7 @@ pub static ALL: &[Subject] = &[
         slow: true,
         colour: 0x6677dd,
         dependency: r#"qfilter = "0.3""#,
-        constructor: "qfilter::Filter::new({n}, {p})?",
+        constructor: "qfilter::Filter::new({n}, {p})?  // timed with insert_fingerprint(true, xxh3_64(key)); its plain insert skips keys that test present",
         make: Some(make::<qfilter::Filter>),
         ..PEER
     },
@@ -199,9 +201,10 @@ pub static ALL: &[Subject] = &[
         family: Family::Counting,
         sizes_by_rate: false,
         slow: true,
+        least_rate: 0.015,
         colour: 0xddaa33,
         dependency: r#"cuckoofilter = "0.5""#,
-        constructor: "cuckoofilter::CuckooFilter::<YourHasher>::with_capacity({n} * 21 / 20)  // a fast Hasher + Default",
+        constructor: "cuckoofilter::CuckooFilter::<YourHasher>::with_capacity({n} * 21 / 20)  // timed with foldhash; it loses keys that are inserted many times",
         make: Some(make::<peers::Cuckoo>),
         ..PEER
     },

@@ -30,6 +30,8 @@ pub struct Subject {
     pub ours: bool,
     /// Whether the library itself turns a rate into a size.
     pub sizes_by_rate: bool,
+    /// The lowest rate that it can deliver, whatever it is asked for.
+    pub least_rate: f64,
     /// Whether it takes too long to fill past the cache for a quick run.
     pub slow: bool,
     /// The ways in which it can be called.
@@ -38,7 +40,8 @@ pub struct Subject {
     pub colour: u32,
     /// What to add to a project.
     pub dependency: &'static str,
-    /// How to make one, with `{n}` for the capacity, `{p}` for the rate and `{bits}` for the size.
+    /// How to make one, with `{n}` for the capacity, `{p}` for the rate, `{bits}` for the size and
+    /// `{k}` for [`Adapter::k`].
     pub constructor: &'static str,
     /// `None` if this build leaves it out.
     make: Option<Make>,

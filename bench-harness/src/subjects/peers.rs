@@ -192,7 +192,8 @@ impl Adapter for CountingBloomFilter {
 /// Through its fingerprint calls, which are faster than its streaming hasher.
 impl Adapter for qfilter::Filter {
     fn new(request: Request) -> Result<Self> {
-        Ok(Self::new(request.capacity, request.rate)?)
+        Self::new(request.capacity, request.rate)
+            .map_err(|error| anyhow!("refused the size: {error}"))
     }
 
     fn memory_bytes(&self) -> usize {

@@ -53,9 +53,10 @@ macro_rules! probe {
             "vmovdqu ymm3, [{line} + 32]",
             $($instruction,)*
             "vzeroupper",
-            line = in(reg) $line,
+            // Widened, since on x32 a pointer would leave half its register undefined.
+            line = in(reg) $line as u64,
             picks = in(reg) $picks,
-            constants = in(reg) &CONSTANTS,
+            constants = in(reg) core::ptr::from_ref(&CONSTANTS) as u64,
             $($operand)*
             out("xmm0") _, out("xmm1") _, out("xmm2") _, out("xmm3") _,
             out("xmm4") _, out("xmm5") _, out("xmm6") _, out("xmm7") _,

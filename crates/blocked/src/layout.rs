@@ -121,9 +121,9 @@ fn insert(prober: &Prober<Blocked>, lines: &mut [Line], digest: u64) -> bool {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = prober.level().as_avx2() {
         return prober
-            .any(digest, |spot| crate::avx2::set(avx2, &mut lines[spot.cell], spot.picks));
+            .set_all(digest, |spot| crate::avx2::set(avx2, &mut lines[spot.cell], spot.picks));
     }
-    dispatch!(prober.level(), simd => prober.any(
+    dispatch!(prober.level(), simd => prober.set_all(
         digest,
         #[inline(always)]
         |spot| Blocked::set(simd, &mut lines[spot.cell], spot.picks),

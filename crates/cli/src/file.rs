@@ -5,7 +5,7 @@ use std::fs::{File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use bloomlab_core::{Error, Kind};
 use clap::Args;
 
@@ -26,17 +26,29 @@ impl Destination {
     /// Takes its [`lock`], and checks that what is there may be replaced.
     pub fn claim(&self) -> Result<File> {
         let path = &self.path;
-        if path.exists() && !path.is_file() {
-            bail!("{}: not a regular file", path.display());
-        }
-        if path.exists() && !self.force {
-            let (header, _) = open_header(path).with_context(|| path.display().to_string())?;
-            if matches!(Kind::of(&header), Err(Error::NotAFilter)) {
-                bail!("{} is not a bloomlab filter; give --force to overwrite it", path.display());
-            }
+        ensure!(path != Path::new("-"), "a filter goes to a file, not to standard output");
+        ensure!(!path.exists() || path.is_file(), "{}: not a regular file", path.display());
+        if !self.force && is_foreign(path)? {
+            bail!("{} is not a bloomlab filter; give --force to overwrite it", path.display());
         }
         lock(path)
     }
+}
+
+/// Whether there is a file at `path` that was never a filter. A damaged filter may be replaced.
+fn is_foreign(path: &Path) -> Result<bool> {
+    if !path.exists() {
+        return Ok(false);
+    }
+    let (header, _) = open_header(path).with_context(|| path.display().to_string())?;
+    Ok(matches!(Kind::of(&header), Err(Error::NotAFilter)))
+}
+
+/// Takes the [`lock`] of a filter that is to be updated. A mistyped name gets no lock file.
+pub fn lock_filter(path: &Path) -> Result<File> {
+    ensure!(!path.exists() || path.is_file(), "{}: not a regular file", path.display());
+    ensure!(!is_foreign(path)?, "{}: not a bloomlab filter", path.display());
+    lock(path)
 }
 
 /// The first 64 bytes of a file, which tell its kind, and the rest of it.
@@ -50,7 +62,7 @@ pub fn open_header(path: &Path) -> io::Result<(Vec<u8>, File)> {
 ///
 /// The lock is on `.NAME.lock` beside it, since saving replaces the filter's own file. That file
 /// stays: were it deleted, a waiting command and a new one could each lock a different one.
-pub fn lock(path: &Path) -> Result<File> {
+fn lock(path: &Path) -> Result<File> {
     let target = path.canonicalize().unwrap_or_else(|_| path.into());
     let mut name = OsString::from(".");
     name.push(target.file_name().unwrap_or_default());

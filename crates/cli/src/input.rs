@@ -23,7 +23,8 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// The input files of a command.
 #[derive(Args)]
 pub struct Files {
-    /// Keys, one a line [default: standard input]
+    /// Keys, one a line of up to 16 MiB. Empty lines are skipped, and CRLF is read as LF
+    /// [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 }

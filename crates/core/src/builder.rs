@@ -55,10 +55,6 @@ pub struct Plan {
 }
 
 impl<V: Variant> Builder<V> {
-    pub(crate) fn new() -> Self {
-        Self { capacity: None, rate: None, size: None, seed: 0, variant: PhantomData }
-    }
-
     /// How many distinct keys the filter is to hold.
     pub fn capacity(self, keys: u64) -> Self {
         Self { capacity: Some(keys), ..self }
@@ -173,6 +169,12 @@ impl<V: Variant> Builder<V> {
 
 fn too_little(bytes: u64, least: u64) -> Error {
     Error::parameter("memory", bytes, format_args!("at least {least} bytes"))
+}
+
+impl<V: Variant> Default for Builder<V> {
+    fn default() -> Self {
+        Self { capacity: None, rate: None, size: None, seed: 0, variant: PhantomData }
+    }
 }
 
 impl<V> Clone for Builder<V> {

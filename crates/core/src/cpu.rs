@@ -43,7 +43,7 @@ impl VectorPath {
 
         let mut paths: Vec<_> =
             [Some(best)].into_iter().chain(lesser).flatten().map(Self).collect();
-        paths.dedup_by_key(|path| path.name());
+        paths.dedup();
         paths
     }
 
@@ -54,12 +54,21 @@ impl VectorPath {
     }
 }
 
+impl PartialEq for VectorPath {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for VectorPath {}
+
 impl fmt::Display for VectorPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
 }
 
+/// The name of `level`, if the vector kernels suit it.
 #[inline(always)]
 fn vector_name(level: Level) -> Option<&'static str> {
     match level {

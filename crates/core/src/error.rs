@@ -32,7 +32,7 @@ pub enum Error {
         rate: f64,
         /// The number of keys.
         keys: u64,
-        /// The rate that digest collisions cause by themselves.
+        /// The lowest rate that those collisions leave possible.
         floor: f64,
     },
     /// The memory could not be had.
@@ -95,8 +95,8 @@ impl fmt::Display for Error {
             ),
             Self::BelowFloor { rate, keys, floor } => write!(
                 f,
-                "rate {rate:e} is out of reach for {keys} keys: \
-                 their 64-bit digests alone collide at {floor:.2e}, so it must be above that"
+                "rate {rate:e} is out of reach at a capacity of {keys}: \
+                 64-bit digests then collide too often for any rate up to {floor:.2e}"
             ),
             Self::Allocation { bytes } => {
                 let gib = *bytes as f64 / f64::from(1 << 30);
@@ -121,7 +121,15 @@ impl fmt::Display for Error {
     }
 }
 
-impl core::error::Error for Error {}
+impl core::error::Error for Error {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        match self {
+            #[cfg(feature = "std")]
+            Self::Io(error) => error.source(),
+            _ => None,
+        }
+    }
+}
 
 #[cfg(feature = "std")]
 impl From<std::io::Error> for Error {

@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// A value that a filter can hold.
 ///
-/// Unlike `Hash`, a digest is the same on every platform and in every release, and equal values
-/// are one key whatever their type:
+/// Unlike `Hash`, a digest is the same on every platform and in every release, and the types in
+/// one row share their keys:
 ///
 /// | Keys | Digest |
 /// |---|---|
@@ -18,6 +18,9 @@ use xxhash_rust::xxh3::xxh3_64;
 /// | integers wider than 64 bits | XXH3-64 of the 16 little-endian bytes |
 /// | IP addresses | the address as an integer |
 /// | tuples, arrays, slices | the digests of the parts, chained in order |
+///
+/// So `-1` and `u64::MAX` are one key, and a slice of `u8` is bytes, not a sequence: `[1u8, 2]`
+/// differs from `[1u16, 2]`.
 ///
 /// If you have a hash already, insert it as a `u64`. Digests are no defence against keys chosen
 /// to collide; where that matters, insert a keyed hash such as SipHash.

@@ -113,7 +113,7 @@ pub trait Layout: Copy + core::fmt::Debug + Eq + Send + Sync + 'static {
     /// A single insert, inlined likewise.
     #[inline(always)]
     fn insert_one(prober: &Prober<Self>, cells: &mut [Self::Cell], digest: u64) -> bool {
-        prober.any(digest, |Spot { cell, picks }| set_words::<Self>(&mut cells[cell], picks))
+        prober.set_all(digest, |Spot { cell, picks }| set_words::<Self>(&mut cells[cell], picks))
     }
 }
 

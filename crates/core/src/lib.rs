@@ -2,7 +2,7 @@
 //!
 //! Programs depend on a variant, which re-exports all that they need from here:
 //! `bloomlab-blocked` (the fastest), `bloomlab-classic` (the smallest) or `bloomlab-counting`
-//! (deletes). Depend on this crate to be generic over variants, or to write one with [`variant`].
+//! (deletes). Depend on this crate to be generic over variants.
 //!
 //! ```
 //! use bloomlab_core::{Error, Filter, variant::Variant};

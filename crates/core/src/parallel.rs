@@ -86,18 +86,13 @@ impl<L: Layout> Prober<L> {
         let (mut queue, mut head, mut tail) = ([Spot::default(); QUEUE], 0, 0);
         for digests in digests.chunks(STEP.div_ceil(self.probes as usize)) {
             for digest in digests {
-                self.any(
-                    digest,
-                    #[inline(always)]
-                    |Spot { cell, picks }| {
-                        let cell = cell.wrapping_sub(region.start);
-                        let owned = cell < region.len();
-                        fetch(select_unpredictable(owned, cell, 0));
-                        queue[tail % QUEUE] = Spot { cell, picks };
-                        tail += usize::from(owned);
-                        owned
-                    },
-                );
+                for Spot { cell, picks } in self.spots(digest) {
+                    let cell = cell.wrapping_sub(region.start);
+                    let owned = cell < region.len();
+                    fetch(select_unpredictable(owned, cell, 0));
+                    queue[tail % QUEUE] = Spot { cell, picks };
+                    tail += usize::from(owned);
+                }
             }
             while tail - head > AHEAD {
                 visit(queue[head % QUEUE]);

@@ -101,7 +101,7 @@ impl<L: Layout> Prober<L> {
 
     /// Applies `set` to every probe of `key`, and tells whether any returned true.
     #[inline(always)]
-    pub fn any(self, key: impl Key, mut set: impl FnMut(Spot) -> bool) -> bool {
+    pub fn set_all(self, key: impl Key, mut set: impl FnMut(Spot) -> bool) -> bool {
         let mut state = self.start(key);
         let mut new = set(self.locate(&mut state));
         for _ in 1..self.probes {

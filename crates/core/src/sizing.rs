@@ -46,7 +46,7 @@ pub(crate) fn for_rate<L: Layout>(keys: u64, rate: f64) -> Result<Geometry, Erro
 }
 
 /// What an ideal Bloom filter takes: no layout does with less.
-fn fewest_bits(keys: u64, rate: f64) -> Result<u64, Error> {
+pub(crate) fn fewest_bits(keys: u64, rate: f64) -> Result<u64, Error> {
     let bits = keys as f64 * -libm::log2(rate) / LN_2;
     if bits < MAX_BITS as f64 {
         Ok(bits as u64)

@@ -7,18 +7,12 @@
 use alloc::vec::Vec;
 
 use bloomlab_core::variant::{
-    Bits, BitsMut, Counted, Counters, Decoder, Encoder, Geometry, LINE_BITS, Line, Store,
+    Bits, BitsMut, Counted, Counters, Decoder, Encoder, LINE_BITS, Line, Store,
 };
 use bloomlab_core::{Bitmap, Error};
 
+use crate::cost::{FIRST_PLANES, WORST_ENTRY_BYTES, first_review, most_in};
 use crate::{files, kernels};
-
-/// Two planes count to 4, which at a rate of 1% is enough for all but one counter in 700.
-const FIRST_PLANES: usize = 2;
-
-/// Bytes for an entry of the map: 17 a slot, and from 7 in 16 to 7 in 8 of the slots in use.
-const TYPICAL_ENTRY_BYTES: u64 = 24;
-const WORST_ENTRY_BYTES: u64 = 39;
 
 /// From a bit's index to its counter's excess, which is above zero.
 pub(crate) type Excess = hashbrown::HashMap<u64, u64>;
@@ -110,10 +104,6 @@ impl Counts {
     }
 }
 
-fn most_in(planes: usize) -> u64 {
-    ((1u128 << planes) - 1) as u64
-}
-
 /// How many binary digits `value` has.
 pub(crate) fn digits(value: u64) -> usize {
     (u64::BITS - value.leading_zeros()) as usize
@@ -126,48 +116,15 @@ fn write_digits(planes: &mut [Bitmap], bit: u64, value: u64) {
     }
 }
 
+/// Reads the bit of `line` that the filter's bit number `bit` falls on.
+pub(crate) fn read_bit(line: &Line, bit: u64) -> bool {
+    line[(bit % LINE_BITS / 8) as usize] >> (bit % 8) & 1 == 1
+}
+
 /// Writes the bit of `line` that the filter's bit number `bit` falls on.
 pub(crate) fn write_bit(line: &mut Line, bit: u64, value: bool) {
     let (byte, shift) = (&mut line[(bit % LINE_BITS / 8) as usize], bit % 8);
     *byte = *byte & !(1 << shift) | u8::from(value) << shift;
-}
-
-/// The entries that cost as much as a plane.
-fn first_review(plane_bytes: u64) -> usize {
-    (plane_bytes / TYPICAL_ENTRY_BYTES) as usize
-}
-
-/// The bytes that bitmap and counts come to, at most, for `keys` distinct keys.
-pub(crate) fn expected_bytes(geometry: Geometry, keys: u64) -> u64 {
-    let plane_bytes = geometry.bits / 8;
-    let mean = keys as f64 * f64::from(geometry.hashes) / geometry.bits as f64;
-    let entries = |planes, sigmas: f64| {
-        let entries = geometry.bits as f64 * poisson_above(mean, most_in(planes));
-        entries + sigmas * libm::sqrt(entries)
-    };
-    // A map at its fullest costs more than the plane that replaces it, so doubt goes to fewer planes.
-    let planes = (FIRST_PLANES..64)
-        .find(|&planes| entries(planes, -4.0) <= first_review(plane_bytes) as f64)
-        .unwrap_or(64);
-    let entries = entries(planes, 6.0) + 3.0;
-    (plane_bytes + size_of::<Bitmap>() as u64)
-        .saturating_mul(planes as u64 + 1)
-        .saturating_add((entries * WORST_ENTRY_BYTES as f64) as u64)
-}
-
-/// The chance that a Poisson count, less one, is above `most`.
-fn poisson_above(mean: f64, most: u64) -> f64 {
-    if most > 255 {
-        // So large a count stays within a quarter of its mean.
-        return if mean * 1.25 > most as f64 { 1.0 } else { 0.0 };
-    }
-    let mut term = libm::exp(-mean);
-    let mut above = 1.0 - term;
-    for count in 1..=most + 1 {
-        term *= mean / count as f64;
-        above -= term;
-    }
-    above.max(0.0)
 }
 
 impl Counters for Counts {
@@ -222,9 +179,11 @@ impl Counters for Counts {
     }
 }
 
-/// Compares the counts, however many planes each side has come to.
+/// Compares the counts in the form that files hold, which is the same whatever the planes.
 impl PartialEq for Counts {
     fn eq(&self, other: &Self) -> bool {
         files::groups(self).eq(files::groups(other))
     }
 }
+
+impl Eq for Counts {}

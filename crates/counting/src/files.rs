@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use bloomlab_core::variant::{Bits, BitsMut, Counters, Decoder, Encoder, LINE_BITS, Line};
 use bloomlab_core::{Bitmap, Error};
 
-use crate::counts::{Counts, digits, write_bit};
+use crate::counts::{Counts, digits, read_bit, write_bit};
 use crate::kernels::{set_bits, to_words, zip};
 
 const GROUP_LINES: usize = 512;
@@ -91,23 +91,26 @@ pub(crate) fn decode(bitmap: &Bitmap, decoder: &mut Decoder<'_>) -> Result<Count
                     "its counters contradict its bitmap or their depth".into(),
                 ));
             }
-            store_line(&mut counts, group * GROUP_LINES + i, digits);
+            store_line(&mut counts, group * GROUP_LINES + i, digits)?;
             counts.review();
         }
     }
     Ok(counts)
 }
 
-fn store_line(counts: &mut Counts, cell: usize, digits: &[Line]) {
+fn store_line(counts: &mut Counts, cell: usize, digits: &[Line]) -> Result<(), Error> {
     let large = union(digits.get(counts.planes.len()..).unwrap_or_default());
     for (plane, line) in counts.planes.iter_mut().zip(digits) {
         plane.lines_mut()[cell] = zip(line, &large, |a, b| a | b);
     }
     for bit in set_bits(to_words(&large), cell) {
-        let digit = |line: &Line| u64::from(line[(bit % LINE_BITS / 8) as usize] >> (bit % 8) & 1);
-        let extra = digits.iter().rev().fold(0, |extra, line| extra << 1 | digit(line));
+        let extra =
+            digits.iter().rev().fold(0, |sum, line| sum << 1 | u64::from(read_bit(line, bit)));
+        let bytes = 2 * counts.excess.allocation_size() as u128;
+        counts.excess.try_reserve(1).map_err(|_| Error::Allocation { bytes })?;
         counts.excess.insert(bit, extra - counts.most_in_planes());
     }
+    Ok(())
 }
 
 fn union(lines: &[Line]) -> Line {

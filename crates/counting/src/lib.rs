@@ -3,6 +3,7 @@
 
 extern crate alloc;
 
+mod cost;
 mod counts;
 mod files;
 mod kernels;

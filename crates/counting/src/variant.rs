@@ -11,8 +11,8 @@ use bloomlab_core::variant::{
 use bloomlab_core::{Key, Kind};
 use fearless_simd::{Simd, dispatch};
 
-use crate::counts::{self, Counts};
-use crate::kernels;
+use crate::counts::Counts;
+use crate::{cost, kernels};
 
 /// Keys of a batch between two reviews of the number of planes.
 const REVIEW_KEYS: usize = 4096;
@@ -29,7 +29,7 @@ impl Variant for Counting {
     const KIND: Kind = Kind::Counting;
 
     fn memory_bytes(geometry: Geometry, keys: u64) -> u64 {
-        counts::expected_bytes(geometry, keys)
+        cost::expected_bytes(geometry, keys)
     }
 
     #[inline]

@@ -16,6 +16,14 @@ pub const MAX_LINE_BYTES: usize = 16 << 20;
 /// Small enough that a batch is still in the second-level cache when its keys are hashed.
 const READ_BYTES: usize = 256 << 10;
 
+/// Read as lines, these would give a filter of nonsense without a word.
+const OTHER_ARCHIVES: [(&str, &[u8]); 4] = [
+    ("xz", b"\xfd7zXZ\0"),
+    ("zstd", b"\x28\xb5\x2f\xfd"),
+    ("zip", b"PK\x03\x04"),
+    ("bzip2", b"BZh91AY&SY"),
+];
+
 type Source = Box<dyn Read + Send>;
 
 /// Streams the keys of a file.
@@ -128,6 +136,12 @@ fn decoded(source: Source) -> io::Result<Source> {
     let mut source = BufReader::new(source);
     if source.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
         source = BufReader::new(Box::new(MultiGzDecoder::new(source)));
+    }
+    let start = source.fill_buf()?;
+    if let Some((format, _)) = OTHER_ARCHIVES.iter().find(|(_, magic)| start.starts_with(magic)) {
+        return Err(io::Error::other(format!(
+            "it is compressed with {format}; unpack it into a pipe"
+        )));
     }
     Ok(match source.fill_buf()?.first() {
         Some(0xef | 0xfe | 0xff) => Box::new(

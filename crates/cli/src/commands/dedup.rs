@@ -32,7 +32,7 @@ pub struct Dedup {
     #[command(flatten)]
     files: Files,
     /// Remember the lines in this file, from one run to the next. It is saved at the end of the
-    /// input, or on Ctrl-C
+    /// input, or on Ctrl-C, but not if the output was closed early
     #[arg(long, value_name = "FILTER")]
     state: Option<PathBuf>,
     /// The chance that a new line is dropped [default: 1e-9, or that of the state]
@@ -43,13 +43,17 @@ pub struct Dedup {
 impl Dedup {
     pub fn run(self) -> Result<ExitCode> {
         let mut input = self.files.read()?.for_printing();
-        let _lock = self.state.as_deref().map(file::lock).transpose()?;
+        let _lock = self.state.as_deref().map(file::lock_filter).transpose()?;
         let mut seen = match &self.state {
             Some(path) if path.exists() => resume(path, self.rate)?,
             state => {
                 let first = if state.is_some() { FIRST_SAVED_STAGE } else { FIRST_STAGE };
                 let capacity = input.bytes.map_or(first, |bytes| (bytes / 8).min(FIRST_STAGE));
-                GrowingBlockedFilter::new(capacity, self.rate.unwrap_or(DEFAULT_RATE))?
+                // At a very low rate the digests' floor allows only a smaller start.
+                let new = |capacity| {
+                    GrowingBlockedFilter::new(capacity, self.rate.unwrap_or(DEFAULT_RATE))
+                };
+                new(capacity).or_else(|_| new(0))?
             }
         };
         if self.state.is_some() {

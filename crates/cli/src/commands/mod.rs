@@ -39,7 +39,7 @@ fn save_within_capacity(filter: &AnyFilter, held: Held, path: &Path, done: &str)
     note(format_args!(
         "{done}; {} holds about {} of {} ({}, rate {}, {})",
         path.display(),
-        show::exact(health.estimated_len.min(held.at_most).min(capacity)),
+        show::exact(health.estimated_len.min(held.at_most)),
         count(capacity, "key"),
         filter.kind(),
         show::rate(filter.rate()),

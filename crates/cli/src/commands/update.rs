@@ -139,8 +139,7 @@ impl Merge {
 }
 
 fn load_locked(path: &Path) -> Result<(AnyFilter, File)> {
-    // A mistyped name should leave no lock file behind.
     fs::metadata(path).with_context(|| path.display().to_string())?;
-    let lock = file::lock(path)?;
+    let lock = file::lock_filter(path)?;
     Ok((AnyFilter::load(path)?, lock))
 }

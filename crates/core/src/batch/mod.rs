@@ -10,9 +10,8 @@ use crate::Key;
 use crate::cpu::Prefetcher;
 use crate::layout::{Layout, MAX_HASHES, Spot};
 use crate::lines::Line;
-mod lookup;
+pub(crate) mod lookup;
 
-pub(crate) use self::lookup::Probe;
 use crate::prober::{NEAR_BYTES, Prober};
 
 /// How many probes are located, and prefetched, ahead of the one being made.

@@ -11,7 +11,8 @@ use crate::{Error, Filter};
 /// # Files
 ///
 /// All of these, and serde, use one checksummed format. The bytes depend only on the parameters
-/// and the keys held, and every later release reads them.
+/// and the keys held, and every later release reads them. Serde, like `to_bytes`, holds the whole
+/// file in memory beside the filter.
 impl<V: Variant> Filter<V> {
     /// Writes the filter to `path`, atomically and durably: whatever happens, `path` is either
     /// the old file or the new one, whole.
@@ -66,7 +67,8 @@ impl<V: Variant> Filter<V> {
         self.encode_to_writer(writer)
     }
 
-    /// Reads one filter from `reader`, and not a byte more.
+    /// Reads one filter from `reader`, and not a byte more. Since a stream's length is unknown,
+    /// this takes address space for one and a half filters, though memory for only one.
     ///
     /// # Errors
     /// As [`load`](Self::load).

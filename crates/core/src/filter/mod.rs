@@ -77,7 +77,7 @@ impl<V: Variant> Filter<V> {
 
     /// Starts a filter with a seed, or sized by its memory, or asks for a size without allocating.
     pub fn builder() -> Builder<V> {
-        Builder::new()
+        Builder::default()
     }
 
     /// Forgets all keys.
@@ -148,7 +148,7 @@ impl<V: Variant, S: PartialEq> PartialEq for Filter<V, S> {
     }
 }
 
-impl<V: Variant, S: PartialEq> Eq for Filter<V, S> {}
+impl<V: Variant, S: Eq> Eq for Filter<V, S> {}
 
 impl<V: Variant, S> fmt::Debug for Filter<V, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -4,7 +4,7 @@ use core::fmt;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{CHECKSUM_BYTES, HEADER_BYTES, Header, PIECE_BYTES, corrupt};
+use super::{HEADER_BYTES, Header, PIECE_BYTES, corrupt};
 use crate::filter::Spec;
 use crate::lines::Lines;
 use crate::variant::{LINE_BITS, Layout, Line};
@@ -14,6 +14,8 @@ use crate::{Bitmap, Error, Kind};
 pub struct Decoder<'a> {
     source: Source<'a>,
     checksum: Xxh3Default,
+    /// Whether a header has shown that this is a filter.
+    recognised: bool,
 }
 
 enum Source<'a> {
@@ -61,12 +63,16 @@ impl Source<'_> {
 
 impl<'a> Decoder<'a> {
     pub(crate) fn of_bytes(bytes: &'a [u8]) -> Self {
-        Self { source: Source::Bytes(bytes), checksum: Xxh3Default::new() }
+        Self { source: Source::Bytes(bytes), checksum: Xxh3Default::new(), recognised: false }
     }
 
     #[cfg(feature = "std")]
     pub(super) fn of_reader(reader: &'a mut dyn std::io::Read, length: Option<u64>) -> Self {
-        Self { source: Source::Reader(reader, length), checksum: Xxh3Default::new() }
+        Self {
+            source: Source::Reader(reader, length),
+            checksum: Xxh3Default::new(),
+            recognised: false,
+        }
     }
 
     /// Reads a whole file: what `decode` takes, then the checksum, then nothing more.
@@ -97,13 +103,17 @@ impl<'a> Decoder<'a> {
     }
 
     pub(crate) fn word(&mut self) -> Result<u64, Error> {
-        let mut bytes = [0; CHECKSUM_BYTES];
+        let mut bytes = [0; size_of::<u64>()];
         self.read(&mut bytes).map(|()| u64::from_le_bytes(bytes))
     }
 
     pub(crate) fn header<L: Layout>(&mut self, kind: Kind) -> Result<Spec, Error> {
         let mut bytes = [0; HEADER_BYTES];
         let count = self.source.fill(&mut bytes)?;
+        if count < HEADER_BYTES && self.recognised {
+            return Err(Error::Truncated);
+        }
+        self.recognised = true;
         self.checksum.update(&bytes);
         Header::parse(&bytes[..count])?.expect::<L>(kind)
     }
@@ -143,7 +153,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Believes `count` only once half of it has arrived. That half waits in mapped pieces, each
-    /// freed as it is copied, so the memory in use never passes the filter's own.
+    /// freed as it is copied, so the resident memory never passes the filter's own.
     #[cfg(feature = "std")]
     fn streamed_lines(&mut self, count: u64) -> Result<Lines, Error> {
         const PIECE: usize = crate::lines::HUGE_PAGE_LINES;

@@ -8,7 +8,7 @@ use super::Growing;
 use crate::filter::Spec;
 use crate::format::{Decode, Decoder, Encode, Encoder};
 use crate::variant::Layout;
-use crate::{Error, Filter};
+use crate::{Error, Filter, sizing};
 
 /// Capacity doubles with each stage, so no filter gets further.
 const MAX_STAGES: u64 = 64;
@@ -83,7 +83,11 @@ impl<L: Layout> Decode for Growing<L> {
 
         // The capacities size the next stage, so they may not claim more than the bits can hold.
         let sound = |stage: &Filter<L>| {
-            stage.seed() == spec.seed && (1..=stage.bits()).contains(&stage.capacity())
+            let fewest = sizing::fewest_bits(stage.capacity(), stage.rate().min(0.5));
+            stage.seed() == spec.seed
+                && stage.capacity() > 0
+                && stage.rate() < spec.rate
+                && fewest.is_ok_and(|bits| bits <= stage.bits())
         };
         let first = Spec { rate: spec.rate, ..stages[0].spec };
         if first != spec || !stages.iter().all(sound) || room > stages[stages.len() - 1].capacity()

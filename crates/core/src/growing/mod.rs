@@ -5,6 +5,7 @@ mod pending;
 
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::RangeInclusive;
 
 use self::pending::Pending;
 use crate::batch::assert_same_length;
@@ -66,7 +67,8 @@ impl<L: Layout> Growing<L> {
     /// As [`Filter::new`].
     pub fn with_seed(capacity: u64, rate: f64, seed: u64) -> Result<Self, Error> {
         sizing::check_rate(rate)?;
-        let first = new_stage(rate, seed, 0, 0, capacity.max(LEAST_CAPACITY))?;
+        let capacity = capacity.max(LEAST_CAPACITY);
+        let first = new_stage(rate, seed, 0, 0, capacity..=capacity)?;
         let spec = Spec { rate, ..first.spec };
         Ok(Self { spec, room: spec.capacity, expected: 0, stages: alloc::vec![first] })
     }
@@ -189,7 +191,7 @@ impl<L: Layout> Growing<L> {
         if self.room == 0 {
             let held = self.capacity();
             let stage =
-                |keys| new_stage(self.spec.rate, self.spec.seed, self.stages.len(), held, keys);
+                |keys| new_stage(self.spec.rate, self.spec.seed, self.stages.len(), held, 1..=keys);
             // A guess too large for the memory is no reason to fail.
             let stage = stage(held.max(self.expected)).or_else(|_| stage(held))?;
             self.expected = 0;
@@ -241,7 +243,7 @@ impl<L: Layout> fmt::Debug for Growing<L> {
     }
 }
 
-/// Stage number `index`, for `wanted` keys beyond the `held` of earlier stages.
+/// Stage number `index`, for as many of the `wanted` keys as it can take beyond the `held` of earlier stages.
 ///
 /// Digests collide in all stages alike, so their floor is paid once, out of the share of the rate
 /// that later stages have not yet spent. The last possible stage is cut to what that allows.
@@ -250,15 +252,19 @@ fn new_stage<L: Layout>(
     seed: u64,
     index: usize,
     held: u64,
-    wanted: u64,
+    wanted: RangeInclusive<u64>,
 ) -> Result<Filter<L, Bitmap>, Error> {
     let step = SPREAD + index as f64;
     let unspent = rate * SPREAD / (step + 1.0);
     let most_keys = (unspent / hash::floor(1)) as u64;
-    let capacity = wanted.min(most_keys.saturating_sub(held));
-    if capacity == 0 {
-        let keys = held.saturating_add(1);
-        return Err(Error::BelowFloor { rate, keys, floor: hash::floor(keys) });
+    let capacity = most_keys.saturating_sub(held).min(*wanted.end());
+    if !wanted.contains(&capacity) {
+        let keys = held.saturating_add(*wanted.start());
+        return Err(Error::BelowFloor {
+            rate,
+            keys,
+            floor: hash::floor(keys) * (step + 1.0) / SPREAD,
+        });
     }
     let share = unspent / step;
     let geometry = sizing::for_bitmap_rate::<L>(capacity, share)?;

@@ -12,7 +12,7 @@ use bytemuck::must_cast_slice;
 use fearless_simd::dispatch;
 
 use self::protocol::{AtomicCells, Word};
-use crate::batch::{Probe, assert_same_length, is_few, unread};
+use crate::batch::{assert_same_length, is_few, lookup::Probe, unread};
 use crate::filter::{Census, Spec};
 use crate::format::{Encode, Encoder};
 use crate::lines::AtomicLines;
@@ -116,6 +116,16 @@ impl<L: Layout> Shared<L> {
         } else {
             dispatch!(self.prober.level(), _ => self.prober.test_many(self.atomic(), keys, present));
         }
+    }
+
+    /// As [`Filter::capacity`].
+    pub fn capacity(&self) -> u64 {
+        self.spec.capacity
+    }
+
+    /// As [`Filter::rate`].
+    pub fn rate(&self) -> f64 {
+        self.spec.rate
     }
 
     /// As [`Filter::memory_bytes`].

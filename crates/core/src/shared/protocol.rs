@@ -8,7 +8,7 @@
 use core::marker::PhantomData;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::batch::Probe;
+use crate::batch::lookup::Probe;
 use crate::variant::{Layout, Prefetcher, Spot, test_words};
 
 /// An atomic word, so that the model checker can run this code on its own.

@@ -1,8 +1,9 @@
-//! The kit for writing a variant. Programs that only use filters need none of it.
+//! The kit that bloomlab's variants are written with. Programs need only [`Variant`] and
+//! [`Layout`], as bounds in generic code; the rest can change in any release.
 //!
-//! A variant that is a plain bitmap implements [`Layout`] and is done. One that holds more than
-//! the bitmap implements [`Variant`] and [`Store`] over another's layout. The format stays the
-//! core's to define, so a new variant also needs a [`Kind`].
+//! A variant that is a plain bitmap implements [`Layout`] and is done. One that holds more
+//! implements [`Variant`] and [`Counters`] over another's layout. Each needs a [`Kind`] of its own,
+//! or its files would be read as another's, so variants are added in bloomlab's workspace.
 
 pub use crate::batch::{Answer, unread};
 pub use crate::cpu::{Prefetcher, is_scalar};
@@ -34,7 +35,7 @@ pub trait BitsMut {
 }
 
 /// The memory that a filter owns.
-pub trait Store: Bits + Clone + PartialEq + Send + Sync {
+pub trait Store: Bits + Clone + Eq + Send + Sync {
     /// An empty store whose bitmap has `bits` bits.
     fn new(bits: u64) -> Result<Self, Error>;
 
@@ -86,7 +87,7 @@ pub trait Variant: Sized + 'static {
 /// A bitmap with counters beside it: the store of a variant that deletes.
 ///
 /// It is a type of the core so that only such a variant's page lists the methods that delete.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counted<C> {
     /// Says which counts are above zero.
     pub bitmap: Bitmap,
@@ -96,7 +97,7 @@ pub struct Counted<C> {
 
 /// What a [`Counted`] store holds beside its bitmap. The methods are those of [`Store`].
 #[expect(missing_docs)]
-pub trait Counters: Clone + PartialEq + Send + Sync {
+pub trait Counters: Clone + Eq + Send + Sync {
     fn new(bits: u64) -> Result<Self, Error>;
     fn memory_bytes(&self) -> usize;
     fn clear(&mut self);

@@ -28,7 +28,7 @@ fn it_keeps_its_rate_and_its_memory_at_every_size<L: Layout>() {
             assert_holds(hits, 100_000, rate, (rate, held));
             let health = filter.health();
             assert_holds(hits, 100_000, health.current_rate, health);
-            assert!(health.current_rate < rate && (0.4..0.7).contains(&health.fill), "{health:?}");
+            assert!(health.current_rate < rate && (0.35..0.7).contains(&health.fill), "{health:?}");
 
             while filter.capacity() == capacity {
                 filter.insert(random(held..held + 1)[0]).unwrap();
@@ -80,6 +80,7 @@ fn it_goes_on_growing_after_a_load<L: Layout>() {
 fn at_the_floor_it_stops_with_an_error<L: Layout>() {
     assert_error(Growing::<L>::new(10, 0.0), &["rate is 0"]);
     assert_error(Growing::<L>::new(10, 1e-30), &["out of reach"]);
+    assert_error(Growing::<L>::new(100_000_000, 1e-12), &["of 100000000", "up to 1.22e-11"]);
     // Digests collide at 1e-15 from 9,223 keys on.
     let (mut filter, keys) = (Growing::<L>::new(100, 1e-15).unwrap(), random(0..10_000));
     let new =

@@ -19,7 +19,7 @@ fn bad_rates_are_named<V: Variant>() {
             &[&format!("rate is {rate:?}"), "above 0 and below 1"],
         );
     }
-    assert_error(Filter::<V>::new(10, 5e-324), &["5e-324", "10 keys", "1.08e-18"]);
+    assert_error(Filter::<V>::new(10, 5e-324), &["5e-324", "capacity of 10:", "1.08e-18"]);
     assert_error(Filter::<V>::new(10_000_000, 1e-12), &["1e-12", "1.08e-12"]);
 }
 
@@ -88,7 +88,9 @@ fn any_two_give_the_third<V: Variant>() {
             "{plan:?} {most:?}"
         );
         let least = builder().memory(plan.memory_bytes).capacity(capacity).plan().unwrap();
-        assert!((0.85..1.01).contains(&(least.rate / rate)), "{plan:?} {least:?}");
+        // A counting filter is planned with its map at its largest, which a sparser bitmap avoids.
+        let lowest = if V::KIND == Kind::Counting { 0.2 } else { 0.85 };
+        assert!((lowest..1.01).contains(&(least.rate / rate)), "{plan:?} {least:?}");
     }
 }
 

@@ -34,6 +34,7 @@ fn on_one_thread_it_is_the_plain_filter<L: Layout>() {
             (shared.health(), shared.memory_bytes()),
             (plain.health(), plain.memory_bytes())
         );
+        assert_eq!((shared.capacity(), shared.rate()), (capacity, rate));
         let mut bytes = Vec::new();
         shared.write_to(&mut bytes).unwrap();
         assert!(bytes == plain.to_bytes());

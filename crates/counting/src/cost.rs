@@ -1,0 +1,54 @@
+//! What planes and map entries cost, and so what a filter will come to.
+
+use bloomlab_core::Bitmap;
+use bloomlab_core::variant::Geometry;
+
+/// Two planes count to 4, which at a rate of 1% is enough for all but one counter in 700.
+pub(crate) const FIRST_PLANES: usize = 2;
+
+/// Bytes for an entry of the map: 17 a slot, and from 7 in 16 to 7 in 8 of the slots in use.
+const TYPICAL_ENTRY_BYTES: u64 = 24;
+pub(crate) const WORST_ENTRY_BYTES: u64 = 39;
+
+/// The largest extra that so many planes hold.
+pub(crate) fn most_in(planes: usize) -> u64 {
+    ((1u128 << planes) - 1) as u64
+}
+
+/// The entries that cost as much as a plane.
+pub(crate) fn first_review(plane_bytes: u64) -> usize {
+    (plane_bytes / TYPICAL_ENTRY_BYTES) as usize
+}
+
+/// The bytes that bitmap and counts come to, at most, for `keys` distinct keys.
+pub(crate) fn expected_bytes(geometry: Geometry, keys: u64) -> u64 {
+    let plane_bytes = geometry.bits / 8;
+    let mean = keys as f64 * f64::from(geometry.hashes) / geometry.bits as f64;
+    let entries = |planes, sigmas: f64| {
+        let entries = geometry.bits as f64 * poisson_above(mean, most_in(planes));
+        entries + sigmas * libm::sqrt(entries)
+    };
+    // A map at its fullest costs more than the plane that replaces it, so doubt goes to fewer planes.
+    let planes = (FIRST_PLANES..64)
+        .find(|&planes| entries(planes, -4.0) <= first_review(plane_bytes) as f64)
+        .unwrap_or(64);
+    let entries = entries(planes, 6.0) + 3.0;
+    (plane_bytes + size_of::<Bitmap>() as u64)
+        .saturating_mul(planes as u64 + 1)
+        .saturating_add((entries * WORST_ENTRY_BYTES as f64) as u64)
+}
+
+/// The chance that a Poisson count, less one, is above `most`.
+fn poisson_above(mean: f64, most: u64) -> f64 {
+    if most > 255 {
+        // So large a count stays within a quarter of its mean.
+        return if mean * 1.25 > most as f64 { 1.0 } else { 0.0 };
+    }
+    let mut term = libm::exp(-mean);
+    let mut above = 1.0 - term;
+    for count in 1..=most + 1 {
+        term *= mean / count as f64;
+        above -= term;
+    }
+    above.max(0.0)
+}
