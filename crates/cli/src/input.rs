@@ -1,7 +1,8 @@
-//! The keys of the input files, read and hashed on a thread of their own.
+//! The keys of the input files, read on a thread of their own.
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::Duration;
@@ -15,6 +16,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 /// Batches that the reader may be ahead by.
 const QUEUE: usize = 4;
+
+/// How soon a wait for input notices an interrupt.
+const POLL: Duration = Duration::from_millis(100);
 
 /// The exit code of a process that was told to stop.
 pub const INTERRUPTED_EXIT: u8 = 130;
@@ -45,14 +49,16 @@ impl Files {
             bytes = bytes.zip(size).map(|(sum, size)| sum + size);
         }
         let ((send, full), (spent, reuse)) = (mpsc::sync_channel(QUEUE), mpsc::channel());
+        let starved = Arc::new(AtomicBool::new(false));
+        let consumer_starved = starved.clone();
         thread::spawn(move || {
-            if let Err(error) = produce(&files, &send, &reuse) {
+            if let Err(error) = produce(&files, &send, &reuse, &consumer_starved) {
                 let _ = send.send(Err(error));
             }
         });
         let style = ProgressStyle::with_template("{spinner} {human_pos} lines, {elapsed}")?;
         let progress = ProgressBar::new_spinner().with_style(style);
-        Ok(Input { full, spent, current: Keys::default(), progress, lines: 0, bytes })
+        Ok(Input { full, spent, starved, current: Keys::default(), progress, lines: 0, bytes })
     }
 }
 
@@ -63,10 +69,19 @@ pub struct Keys {
     pub digests: Vec<u64>,
 }
 
+impl Keys {
+    fn digest(&mut self) {
+        if self.digests.is_empty() {
+            self.digests.extend(self.lines.keys().map(Key::digest));
+        }
+    }
+}
+
 fn produce(
     files: &[PathBuf],
     full: &SyncSender<Result<Keys>>,
     spent: &Receiver<Keys>,
+    consumer_starved: &AtomicBool,
 ) -> Result<()> {
     for path in files {
         let mut reader = KeyReader::open(path)?;
@@ -76,7 +91,10 @@ fn produce(
                 break;
             }
             keys.digests.clear();
-            keys.digests.extend(keys.lines.keys().map(Key::digest));
+            // Hashing falls to whichever thread has the time.
+            if !consumer_starved.load(Relaxed) {
+                keys.digest();
+            }
             if full.send(Ok(keys)).is_err() {
                 return Ok(());
             }
@@ -88,6 +106,8 @@ fn produce(
 pub struct Input {
     full: Receiver<Result<Keys>>,
     spent: Sender<Keys>,
+    /// Whether the last call had to wait for the reader.
+    starved: Arc<AtomicBool>,
     current: Keys,
     progress: ProgressBar,
     /// The lines handed out so far.
@@ -107,11 +127,13 @@ impl Input {
 
     /// The keys that have arrived, or `None` at the end.
     pub fn next(&mut self) -> Result<Option<&Keys>> {
-        let keys = loop {
+        let mut ready = self.full.try_recv().ok();
+        self.starved.store(ready.is_none(), Relaxed);
+        let mut keys = loop {
             if interrupted() {
                 return Ok(None);
             }
-            match self.full.recv_timeout(Duration::from_millis(100)) {
+            match ready.take().map_or_else(|| self.full.recv_timeout(POLL), Ok) {
                 Ok(keys) => break keys?,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
@@ -120,6 +142,7 @@ impl Input {
                 }
             }
         };
+        keys.digest();
         self.lines += keys.digests.len() as u64;
         self.progress.set_position(self.lines);
         let _ = self.spent.send(mem::replace(&mut self.current, keys));

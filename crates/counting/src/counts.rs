@@ -98,7 +98,7 @@ impl Counts {
     /// At least the largest count.
     fn bound(&self) -> u128 {
         let excess = self.excess.values().copied().max().unwrap_or(0);
-        let used = |plane: &Bitmap| plane.lines().iter().any(|line| *line != [0; 64]);
+        let used = |plane: &Bitmap| !plane.lines().iter().all(kernels::is_empty);
         let planes = self.planes.iter().rposition(used).map_or(0, |top| top + 1);
         u128::from(most_in(planes)) + u128::from(excess) + 1
     }

@@ -9,7 +9,7 @@ use bloomlab_core::variant::{Bits, BitsMut, Counters, Decoder, Encoder, LINE_BIT
 use bloomlab_core::{Bitmap, Error};
 
 use crate::counts::{Counts, digits, read_bit, write_bit};
-use crate::kernels::{set_bits, to_words, zip};
+use crate::kernels::{is_empty, set_bits, to_words, zip};
 
 const GROUP_LINES: usize = 512;
 const EMPTY: Line = [0; 64];
@@ -39,7 +39,7 @@ pub(crate) fn groups(counts: &Counts) -> impl Iterator<Item = Group> {
                     write_bit(line, bit, extra >> digit & 1 == 1);
                 }
             }
-            while all.len() > start && all.last() == Some(&EMPTY) {
+            while all.len() > start && all.last().is_some_and(is_empty) {
                 all.pop();
             }
             (all.len() - start) as u8
@@ -71,7 +71,7 @@ pub(crate) fn encode(counts: &Counts, encoder: &mut Encoder<'_>) -> Result<(), E
 
 pub(crate) fn decode(bitmap: &Bitmap, decoder: &mut Decoder<'_>) -> Result<Counts, Error> {
     let mut counts = Counts::new(bitmap.bits())?;
-    let (mut depths, mut all) = ([0; GROUP_LINES], Vec::new());
+    let (mut depths, mut all, mut excess) = ([0; GROUP_LINES], Vec::new(), Vec::new());
     for (group, present) in bitmap.lines().chunks(GROUP_LINES).enumerate() {
         let depths = &mut depths[..present.len()];
         decoder.read(depths)?;
@@ -85,20 +85,24 @@ pub(crate) fn decode(bitmap: &Bitmap, decoder: &mut Decoder<'_>) -> Result<Count
         for (i, (present, &depth)) in present.iter().zip(&*depths).enumerate() {
             let digits;
             (digits, rest) = rest.split_at(depth.into());
-            if digits.last() == Some(&EMPTY) || zip(&union(digits), present, |a, b| a & !b) != EMPTY
-            {
+            let uncounted = zip(&union(digits), present, |a, b| a & !b);
+            if digits.last().is_some_and(is_empty) || !is_empty(&uncounted) {
                 return Err(Error::Corrupt(
                     "its counters contradict its bitmap or their depth".into(),
                 ));
             }
-            store_line(&mut counts, group * GROUP_LINES + i, digits)?;
-            counts.review();
+            store_line(&mut counts, group * GROUP_LINES + i, digits, &mut excess);
         }
+        // A group's entries go in together, so that their cache misses overlap.
+        let bytes = 2 * (counts.excess.allocation_size() + size_of_val(&excess[..])) as u128;
+        counts.excess.try_reserve(excess.len()).map_err(|_| Error::Allocation { bytes })?;
+        counts.excess.extend(excess.drain(..));
+        counts.review();
     }
     Ok(counts)
 }
 
-fn store_line(counts: &mut Counts, cell: usize, digits: &[Line]) -> Result<(), Error> {
+fn store_line(counts: &mut Counts, cell: usize, digits: &[Line], excess: &mut Vec<(u64, u64)>) {
     let large = union(digits.get(counts.planes.len()..).unwrap_or_default());
     for (plane, line) in counts.planes.iter_mut().zip(digits) {
         plane.lines_mut()[cell] = zip(line, &large, |a, b| a | b);
@@ -106,11 +110,8 @@ fn store_line(counts: &mut Counts, cell: usize, digits: &[Line]) -> Result<(), E
     for bit in set_bits(to_words(&large), cell) {
         let extra =
             digits.iter().rev().fold(0, |sum, line| sum << 1 | u64::from(read_bit(line, bit)));
-        let bytes = 2 * counts.excess.allocation_size() as u128;
-        counts.excess.try_reserve(1).map_err(|_| Error::Allocation { bytes })?;
-        counts.excess.insert(bit, extra - counts.most_in_planes());
+        excess.push((bit, extra - counts.most_in_planes()));
     }
-    Ok(())
 }
 
 fn union(lines: &[Line]) -> Line {

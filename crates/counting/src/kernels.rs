@@ -120,6 +120,12 @@ pub(crate) fn zip(a: &Line, b: &Line, merge: impl Fn(u8, u8) -> u8) -> Line {
     core::array::from_fn(|i| merge(a[i], b[i]))
 }
 
+/// Comparing with zeros would call `memcmp`, at several times the cost.
+#[inline(always)]
+pub(crate) fn is_empty(line: &Line) -> bool {
+    words(line).fold(0, |any, word| any | word) == 0
+}
+
 #[inline(always)]
 pub(crate) fn to_words(line: &Line) -> [u64; 8] {
     let mut words = words(line);
