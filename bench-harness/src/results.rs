@@ -221,8 +221,14 @@ pub(crate) fn read_csv<T: for<'de> Deserialize<'de>>(
     check: impl Fn(&T) -> Result<()>,
 ) -> Result<Vec<T>> {
     let name = || path.display().to_string();
-    let mut reader = csv::ReaderBuilder::new().flexible(true).from_path(path).with_context(name)?;
-    let columns = reader.headers().with_context(|| format!("{}, line 1", name()))?.clone();
+    let mut reader = csv::ReaderBuilder::new()
+        .flexible(true)
+        .trim(csv::Trim::All)
+        .from_path(path)
+        .with_context(name)?;
+    let header = reader.headers().with_context(|| format!("{}, line 1", name()))?;
+    let columns: csv::StringRecord = header.iter().map(str::to_lowercase).collect();
+    ensure!(columns.len() != 1, "{}, line 1: expected column names between commas", name());
     let parse = |record: &csv::StringRecord| {
         if record.len() != columns.len() {
             bail!("it has {} fields, and the header {}", record.len(), columns.len());
@@ -242,7 +248,7 @@ pub(crate) fn read_csv<T: for<'de> Deserialize<'de>>(
     for record in reader.records() {
         let record = record.with_context(name)?;
         let line = record.position().map_or(0, csv::Position::line);
-        if record.iter().any(|field| !field.trim().is_empty()) {
+        if record.iter().any(|field| !field.is_empty()) {
             rows.push(parse(&record).with_context(|| format!("{}, line {line}", name()))?);
         }
     }

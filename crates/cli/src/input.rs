@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::Duration;
@@ -17,12 +16,15 @@ use indicatif::{ProgressBar, ProgressStyle};
 /// Batches that the reader may be ahead by.
 const QUEUE: usize = 4;
 
-/// How soon a wait for input notices an interrupt.
-const POLL: Duration = Duration::from_millis(100);
-
 /// The exit code of a process that was told to stop.
 pub const INTERRUPTED_EXIT: u8 = 130;
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Thread {
+    Reader,
+    Caller,
+}
 
 /// The input files of a command.
 #[derive(Args)]
@@ -36,6 +38,11 @@ pub struct Files {
 impl Files {
     /// Starts to read. A file that is missing is an error now, before any work is done.
     pub fn read(self) -> Result<Input> {
+        self.read_hashing_on(Thread::Reader)
+    }
+
+    /// As [`read`](Self::read), for a caller that has time to hash.
+    pub fn read_hashing_on(self, hasher: Thread) -> Result<Input> {
         let files = if self.files.is_empty() { vec!["-".into()] } else { self.files };
         let mut bytes = Some(0);
         for path in &files {
@@ -49,16 +56,14 @@ impl Files {
             bytes = bytes.zip(size).map(|(sum, size)| sum + size);
         }
         let ((send, full), (spent, reuse)) = (mpsc::sync_channel(QUEUE), mpsc::channel());
-        let starved = Arc::new(AtomicBool::new(false));
-        let consumer_starved = starved.clone();
         thread::spawn(move || {
-            if let Err(error) = produce(&files, &send, &reuse, &consumer_starved) {
+            if let Err(error) = produce(&files, hasher, &send, &reuse) {
                 let _ = send.send(Err(error));
             }
         });
         let style = ProgressStyle::with_template("{spinner} {human_pos} lines, {elapsed}")?;
         let progress = ProgressBar::new_spinner().with_style(style);
-        Ok(Input { full, spent, starved, current: Keys::default(), progress, lines: 0, bytes })
+        Ok(Input { full, spent, current: Keys::default(), progress, lines: 0, bytes })
     }
 }
 
@@ -79,9 +84,9 @@ impl Keys {
 
 fn produce(
     files: &[PathBuf],
+    hasher: Thread,
     full: &SyncSender<Result<Keys>>,
     spent: &Receiver<Keys>,
-    consumer_starved: &AtomicBool,
 ) -> Result<()> {
     for path in files {
         let mut reader = KeyReader::open(path)?;
@@ -91,8 +96,7 @@ fn produce(
                 break;
             }
             keys.digests.clear();
-            // Hashing falls to whichever thread has the time.
-            if !consumer_starved.load(Relaxed) {
+            if hasher == Thread::Reader {
                 keys.digest();
             }
             if full.send(Ok(keys)).is_err() {
@@ -106,8 +110,6 @@ fn produce(
 pub struct Input {
     full: Receiver<Result<Keys>>,
     spent: Sender<Keys>,
-    /// Whether the last call had to wait for the reader.
-    starved: Arc<AtomicBool>,
     current: Keys,
     progress: ProgressBar,
     /// The lines handed out so far.
@@ -127,13 +129,11 @@ impl Input {
 
     /// The keys that have arrived, or `None` at the end.
     pub fn next(&mut self) -> Result<Option<&Keys>> {
-        let mut ready = self.full.try_recv().ok();
-        self.starved.store(ready.is_none(), Relaxed);
         let mut keys = loop {
             if interrupted() {
                 return Ok(None);
             }
-            match ready.take().map_or_else(|| self.full.recv_timeout(POLL), Ok) {
+            match self.full.recv_timeout(Duration::from_millis(100)) {
                 Ok(keys) => break keys?,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {

@@ -12,7 +12,7 @@ use super::{Held, save_within_capacity};
 use crate::distinct::Distinct;
 use crate::file::Destination;
 use crate::filter::{AnyFilter, Variant};
-use crate::input::{Files, Input};
+use crate::input::{Files, Input, Thread};
 use crate::output::count;
 
 /// Digests read back from the spool at once: enough for all cores to share.
@@ -46,7 +46,8 @@ impl Build {
         // Refused before the input is read, but locked only for the save.
         self.destination.claim()?;
         let new = |capacity| AnyFilter::new(self.variant, capacity, self.rate);
-        let (mut input, mut distinct) = (self.files.read()?, Distinct::default());
+        let hasher = if self.capacity.is_some() { Thread::Reader } else { Thread::Caller };
+        let (mut input, mut distinct) = (self.files.read_hashing_on(hasher)?, Distinct::default());
         let filter = match self.capacity {
             Some(capacity) => {
                 let mut filter = new(capacity)?;
