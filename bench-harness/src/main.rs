@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use bench_harness::experiments::{self, Options, Settings};
 use bench_harness::{machine, recommend, report, stop};
+use bloomlab_input::interrupt;
 use clap::{Args, Parser, Subcommand};
 
 /// Measures Bloom filters and reports which to take. With no command, it does `run`.
@@ -54,11 +55,11 @@ fn main() -> ExitCode {
         Ok(output) => {
             // A reader that has gone away, such as `head`, is no failure.
             let _ = io::stdout().write_all(output.as_bytes());
-            ExitCode::from(if stop::interrupted() { stop::INTERRUPTED_EXIT } else { 0 })
+            ExitCode::from(if interrupt::requested() { interrupt::EXIT_CODE } else { 0 })
         }
         Err(error) => {
             eprintln!("bench-harness: {error:#}");
-            ExitCode::from(if stop::interrupted() { stop::INTERRUPTED_EXIT } else { 1 })
+            ExitCode::from(if interrupt::requested() { interrupt::EXIT_CODE } else { 1 })
         }
     }
 }

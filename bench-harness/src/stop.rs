@@ -2,18 +2,13 @@
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, anyhow, ensure};
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+use bloomlab_input::interrupt;
 
 thread_local! {
     static GUARDED: Cell<bool> = const { Cell::new(false) };
 }
-
-/// The exit code of a process that Ctrl-C ended.
-pub const INTERRUPTED_EXIT: u8 = 130;
 
 /// Makes Ctrl-C wind the run down (a second one ends it at once), and silences the panics that
 /// [`guard`] records.
@@ -24,21 +19,12 @@ pub fn install() -> Result<()> {
             report(info);
         }
     }));
-    Ok(ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Relaxed) {
-            std::process::exit(INTERRUPTED_EXIT.into());
-        }
-    })?)
-}
-
-/// Whether Ctrl-C was pressed.
-pub fn interrupted() -> bool {
-    INTERRUPTED.load(Relaxed)
+    interrupt::catch()
 }
 
 /// Fails once Ctrl-C was pressed.
 pub fn check() -> Result<()> {
-    ensure!(!interrupted(), "interrupted");
+    ensure!(!interrupt::requested(), "interrupted");
     Ok(())
 }
 

@@ -10,6 +10,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use bloomlab_input::interrupt;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
@@ -26,7 +27,7 @@ pub fn run(settings: &Settings, folder: &Path) -> Result<()> {
     let mut recorder = Recorder { settings, folder, writer: None, progress: ProgressBar::hidden() };
 
     for (i, &experiment) in settings.experiments.iter().enumerate() {
-        if stop::interrupted() {
+        if interrupt::requested() {
             break;
         }
         let label = format!("[{}/{}] {}", i + 1, settings.experiments.len(), Name(experiment));
@@ -51,7 +52,7 @@ pub fn run(settings: &Settings, folder: &Path) -> Result<()> {
         stop::check()?;
         bail!("none of these subjects takes part in these experiments");
     }
-    if stop::interrupted() {
+    if interrupt::requested() {
         let mut machine = settings.machine.clone();
         machine.add(crate::machine::WARNING, "The run was interrupted, so results are missing.");
         machine.write(folder).with_context(name)?;
@@ -70,7 +71,9 @@ struct Recorder<'a> {
 impl Recorder<'_> {
     fn record(&mut self, rows: impl IntoIterator<Item = Row>) -> Result<()> {
         // What Ctrl-C cut short is no failure of the subject's.
-        for row in rows.into_iter().filter(|row| row.estimate().is_some() || !stop::interrupted()) {
+        for row in
+            rows.into_iter().filter(|row| row.estimate().is_some() || !interrupt::requested())
+        {
             let writer = match &mut self.writer {
                 Some(writer) => writer,
                 unopened => {

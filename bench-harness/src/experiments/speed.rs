@@ -1,7 +1,7 @@
 //! The experiments on time.
 
 use anyhow::{Result, ensure};
-use bloomlab_input::show;
+use bloomlab_input::{interrupt, show};
 use rayon::prelude::*;
 
 use super::{Recorder, Settings};
@@ -44,7 +44,7 @@ pub(super) fn throughput(settings: &Settings, recorder: &mut Recorder) -> Result
             recorder.record(timed_rows(&blank, &entry))?;
         }
         recorder.progress.inc(1);
-        if stop::interrupted() {
+        if interrupt::requested() {
             break;
         }
     }
@@ -116,7 +116,7 @@ pub(super) fn threads(settings: &Settings, recorder: &mut Recorder) -> Result<()
         let entrants: Vec<_> = subjects.map(|it| (it, request)).collect();
         let race =
             Race { modes: &[Mode::Parallel], batch: 1 << 20, ..settings.race(&[Metric::Mixed]) };
-        for &threads in counts.iter().take_while(|_| !stop::interrupted()) {
+        for &threads in counts.iter().take_while(|_| !interrupt::requested()) {
             let rows =
                 rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
                     let rows = race.run(&entrants).into_iter().flat_map(|entry| {
@@ -140,7 +140,7 @@ pub(super) fn threads(settings: &Settings, recorder: &mut Recorder) -> Result<()
 /// The times of a subject that gave a wrong answer are dropped. Those that Ctrl-C cut short stay.
 fn timed_rows(blank: &Row, entry: &Entry<'_>) -> Vec<Row> {
     match &entry.bench {
-        Err(error) if !stop::interrupted() || entry.bytes == 0 => vec![blank.failed(error)],
+        Err(error) if !interrupt::requested() || entry.bytes == 0 => vec![blank.failed(error)],
         _ => entry
             .times()
             .map(|(metric, mode, time)| Row {

@@ -18,6 +18,16 @@ pub use bloomlab_core::{
 pub use layout::Blocked;
 
 /// A Bloom filter that keeps a key's bits in one cache line, or a few at low rates: the fastest.
+///
+/// Start with [`new`](Filter::new), [`insert`](Filter::insert) and [`contains`](Filter::contains);
+/// for speed, [`insert_many`](Filter::insert_many) and [`contains_many`](Filter::contains_many).
+///
+/// ```
+/// let mut seen = bloomlab_blocked::BlockedFilter::new(1_000_000, 0.01)?;
+/// seen.insert("a");
+/// assert!(seen.contains("a") && !seen.contains(42));
+/// # Ok::<(), bloomlab_blocked::Error>(())
+/// ```
 pub type BlockedFilter = Filter<Blocked, Bitmap>;
 
 /// A read-only [`BlockedFilter`] over borrowed bytes, from [`Filter::view`].

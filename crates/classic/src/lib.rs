@@ -13,6 +13,16 @@ pub use bloomlab_core::{
 pub use layout::Classic;
 
 /// A Bloom filter that sets a key's bits anywhere in one bitmap: the least memory for a rate.
+///
+/// Start with [`new`](Filter::new), [`insert`](Filter::insert) and [`contains`](Filter::contains);
+/// for speed, [`insert_many`](Filter::insert_many) and [`contains_many`](Filter::contains_many).
+///
+/// ```
+/// let mut seen = bloomlab_classic::ClassicFilter::new(1_000_000, 0.01)?;
+/// seen.insert("a");
+/// assert!(seen.contains("a") && !seen.contains(42));
+/// # Ok::<(), bloomlab_classic::Error>(())
+/// ```
 pub type ClassicFilter = Filter<Classic, Bitmap>;
 
 /// A read-only [`ClassicFilter`] over borrowed bytes, from [`Filter::view`].

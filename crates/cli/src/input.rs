@@ -2,23 +2,18 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::Duration;
 use std::{fs, mem, thread};
 
 use anyhow::{Context, Result, ensure};
 use bloomlab_core::Key;
-use bloomlab_input::{Batch, KeyReader};
+use bloomlab_input::{Batch, KeyReader, interrupt};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// Batches that the reader may be ahead by.
 const QUEUE: usize = 4;
-
-/// The exit code of a process that was told to stop.
-pub const INTERRUPTED_EXIT: u8 = 130;
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Thread {
@@ -127,10 +122,10 @@ impl Input {
         self
     }
 
-    /// The keys that have arrived, or `None` at the end.
+    /// The keys that have arrived, or `None` at the end or after an interrupt.
     pub fn next(&mut self) -> Result<Option<&Keys>> {
         let mut keys = loop {
-            if interrupted() {
+            if interrupt::requested() {
                 return Ok(None);
             }
             match self.full.recv_timeout(Duration::from_millis(100)) {
@@ -154,17 +149,4 @@ impl Drop for Input {
     fn drop(&mut self) {
         self.progress.finish_and_clear();
     }
-}
-
-/// Makes Ctrl-C or `kill` end the input, not the process. A second one ends the process.
-pub fn end_on_interrupt() -> Result<()> {
-    Ok(ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Relaxed) {
-            std::process::exit(INTERRUPTED_EXIT.into());
-        }
-    })?)
-}
-
-pub fn interrupted() -> bool {
-    INTERRUPTED.load(Relaxed)
 }

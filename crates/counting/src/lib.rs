@@ -16,4 +16,14 @@ pub use bloomlab_core::{Builder, Error, Filter, Health, Key, Kind, Plan, VectorP
 pub use variant::Counting;
 
 /// A Bloom filter that deletes: a [`BlockedFilter`] with an exact counter behind each bit.
+///
+/// Start with [`new`](Filter::new), [`insert`](Filter::insert) and [`contains`](Filter::contains);
+/// for speed, [`insert_many`](Filter::insert_many) and [`contains_many`](Filter::contains_many).
+///
+/// ```
+/// let mut seen = bloomlab_counting::CountingFilter::new(1_000_000, 0.01)?;
+/// seen.insert("a");
+/// assert!(seen.remove("a") && !seen.contains("a"));
+/// # Ok::<(), bloomlab_counting::Error>(())
+/// ```
 pub type CountingFilter = Filter<Counting, bloomlab_core::variant::Counted<counts::Counts>>;

@@ -1,5 +1,5 @@
-//! What users hand to the `bloomlab` command and the harness: key files, and numbers as people
-//! type and read them.
+//! What users hand to the `bloomlab` command and the harness: key files, numbers as people type
+//! and read them, and Ctrl-C.
 //!
 //! ```
 //! use bloomlab_input::{Batch, KeyReader, parse};
@@ -14,6 +14,7 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+pub mod interrupt;
 mod keys;
 pub mod parse;
 pub mod show;

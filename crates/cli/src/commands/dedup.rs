@@ -5,12 +5,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use bloomlab_blocked::GrowingBlockedFilter;
-use bloomlab_input::{parse, show};
+use bloomlab_input::{interrupt, parse, show};
 use clap::Args;
 
 use crate::file;
 use crate::filter::AnyFilter;
-use crate::input::{self, Files};
+use crate::input::Files;
 use crate::output::{Printer, count, note};
 
 const DEFAULT_RATE: f64 = 1e-9;
@@ -57,7 +57,7 @@ impl Dedup {
             }
         };
         if self.state.is_some() {
-            input::end_on_interrupt()?;
+            interrupt::catch()?;
         }
 
         let (mut printer, mut new, mut unread) = (Printer::default(), Vec::new(), input.bytes);
@@ -91,7 +91,7 @@ impl Dedup {
             "{printed} of {} new; the filter takes {memory}",
             count(input.lines, "line")
         ));
-        Ok(ExitCode::from(if input::interrupted() { input::INTERRUPTED_EXIT } else { 0 }))
+        Ok(ExitCode::from(if interrupt::requested() { interrupt::EXIT_CODE } else { 0 }))
     }
 }
 

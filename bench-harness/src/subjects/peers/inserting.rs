@@ -1,31 +1,21 @@
-//! Adapters for the other Rust libraries, each at its best settings.
+//! The peers that cannot delete.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::BuildHasher;
 
 use anyhow::{Result, anyhow};
 use bloomfilter::Bloom;
 use fastbloom::{AtomicBloomFilter, BloomFilter};
-use fastbloom_rs::{CountingBloomFilter, Deletable, FilterBuilder, Membership};
-use hashbrown::HashSet;
 use rayon::prelude::*;
 use xorf::{BinaryFuse8, BinaryFuse16, BinaryFuse32, Filter as _};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::ours::THREAD_BATCH;
-use super::{Adapter, Request};
-use crate::keys::{AnyKey, KeyValue};
+use super::with_bytes;
+use crate::keys::AnyKey;
 use crate::results::Mode;
+use crate::subjects::ours::THREAD_BATCH;
+use crate::subjects::{Adapter, Request};
 
-pub(super) type Foldhash = foldhash::fast::FixedState;
-
-/// For libraries that take bytes.
-#[inline(always)]
-fn with_bytes<T>(key: impl AnyKey, work: impl FnOnce(&[u8]) -> T) -> T {
-    match key.value() {
-        KeyValue::Int(int) => work(&int.to_le_bytes()),
-        KeyValue::Text(text) => work(text),
-    }
-}
+pub(crate) type Foldhash = foldhash::fast::FixedState;
 
 impl<S: BuildHasher + Default> Adapter for BloomFilter<S> {
     fn new(request: Request) -> Result<Self> {
@@ -86,7 +76,7 @@ impl Adapter for AtomicBloomFilter<Foldhash> {
 }
 
 /// Parquet's split-block filter, which takes hashes and a size.
-pub(super) struct Sbbf(sbbf_rs_safe::Filter);
+pub(crate) struct Sbbf(sbbf_rs_safe::Filter);
 
 impl Sbbf {
     /// Its rate at `bits` bits a key: a Poisson number of keys in each block of 8 x 32 bits.
@@ -128,7 +118,7 @@ impl Adapter for Sbbf {
 }
 
 /// The `bloomfilter` crate, whose type names its keys' type.
-pub(super) enum Bloomfilter {
+pub(crate) enum Bloomfilter {
     Ints(Bloom<u64>),
     Text(Bloom<[u8]>),
 }
@@ -166,101 +156,8 @@ impl Adapter for Bloomfilter {
     }
 }
 
-impl Adapter for CountingBloomFilter {
-    fn new(request: Request) -> Result<Self> {
-        Ok(FilterBuilder::new(request.capacity, request.rate).build_counting_bloom_filter())
-    }
-
-    fn memory_bytes(&self) -> usize {
-        self.get_u8_array().len()
-    }
-
-    fn insert(&mut self, key: impl AnyKey) -> bool {
-        with_bytes(key, |bytes| self.add(bytes));
-        true
-    }
-
-    fn contains(&self, key: impl AnyKey) -> bool {
-        with_bytes(key, |bytes| Membership::contains(self, bytes))
-    }
-
-    fn remove(&mut self, key: impl AnyKey) {
-        with_bytes(key, |bytes| Deletable::remove(self, bytes));
-    }
-}
-
-/// Through its fingerprint calls, which are faster than its streaming hasher.
-impl Adapter for qfilter::Filter {
-    fn new(request: Request) -> Result<Self> {
-        Self::new(request.capacity, request.rate)
-            .map_err(|error| anyhow!("refused the size: {error}"))
-    }
-
-    fn memory_bytes(&self) -> usize {
-        self.memory_usage()
-    }
-
-    fn insert(&mut self, key: impl AnyKey) -> bool {
-        // A filter that deletes has to count a key that already tests present.
-        self.insert_fingerprint(true, with_bytes(key, xxh3_64)).is_ok()
-    }
-
-    fn contains(&self, key: impl AnyKey) -> bool {
-        self.contains_fingerprint(with_bytes(key, xxh3_64))
-    }
-
-    fn remove(&mut self, key: impl AnyKey) {
-        self.remove_fingerprint(with_bytes(key, xxh3_64));
-    }
-}
-
-/// A cuckoo filter with 8-bit fingerprints, whatever the rate asked.
-pub(super) type Cuckoo = cuckoofilter::CuckooFilter<CuckooHasher>;
-
-/// Foldhash in place of its default, SipHash.
-pub(super) struct CuckooHasher(foldhash::quality::FoldHasher<'static>);
-
-impl Default for CuckooHasher {
-    fn default() -> Self {
-        Self(foldhash::quality::FixedState::default().build_hasher())
-    }
-}
-
-impl Hasher for CuckooHasher {
-    fn finish(&self) -> u64 {
-        self.0.finish()
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.write(bytes);
-    }
-}
-
-impl Adapter for Cuckoo {
-    fn new(request: Request) -> Result<Self> {
-        // Inserts start to fail when about 95% of the slots are taken.
-        Ok(Self::with_capacity(request.capacity as usize * 21 / 20))
-    }
-
-    fn memory_bytes(&self) -> usize {
-        self.memory_usage()
-    }
-
-    fn insert(&mut self, key: impl AnyKey) -> bool {
-        self.add(&key).is_ok()
-    }
-
-    fn contains(&self, key: impl AnyKey) -> bool {
-        self.contains(&key)
-    }
-
-    fn remove(&mut self, key: impl AnyKey) {
-        self.delete(&key);
-    }
-}
-
 /// A binary fuse filter, with the narrowest fingerprint that meets the rate.
-pub(super) enum Fuse {
+pub(crate) enum Fuse {
     Collecting(Vec<u64>, f64),
     Narrow(BinaryFuse8),
     Medium(BinaryFuse16),
@@ -306,49 +203,5 @@ impl Adapter for Fuse {
             Self::Medium(fuse) => fuse.contains(&key.digest()),
             Self::Wide(fuse) => fuse.contains(&key.digest()),
         }
-    }
-}
-
-/// The table behind std's `HashSet`, with foldhash. It owns its keys.
-pub(super) struct ExactSet {
-    ints: HashSet<u64>,
-    text: HashSet<Box<[u8]>>,
-}
-
-impl Adapter for ExactSet {
-    fn new(request: Request) -> Result<Self> {
-        let room = |text| if request.text == text { request.capacity as usize } else { 0 };
-        Ok(Self {
-            ints: HashSet::with_capacity(room(false)),
-            text: HashSet::with_capacity(room(true)),
-        })
-    }
-
-    fn memory_bytes(&self) -> usize {
-        let keys: usize = self.text.iter().map(|key| key.len()).sum();
-        self.ints.allocation_size() + self.text.allocation_size() + keys
-    }
-
-    fn insert(&mut self, key: impl AnyKey) -> bool {
-        match key.value() {
-            KeyValue::Int(int) => self.ints.insert(int),
-            KeyValue::Text(text) => self.text.insert(text.into()),
-        };
-        true
-    }
-
-    #[inline(always)]
-    fn contains(&self, key: impl AnyKey) -> bool {
-        match key.value() {
-            KeyValue::Int(int) => self.ints.contains(&int),
-            KeyValue::Text(text) => self.text.contains(text),
-        }
-    }
-
-    fn remove(&mut self, key: impl AnyKey) {
-        match key.value() {
-            KeyValue::Int(int) => self.ints.remove(&int),
-            KeyValue::Text(text) => self.text.remove(text),
-        };
     }
 }
