@@ -212,7 +212,15 @@ impl KeyFile {
             show::exact(keys.len() as u64),
             show::exact((lines - keys.len()) as u64),
         );
-        Ok(Self { text, keys: keys.into_iter().map(|(_, span)| span).collect(), summary })
+        // Copied into their new order, so that filling a filter reads them straight through.
+        let mut shuffled = Vec::with_capacity(text.len());
+        let copy = |(_, span): (_, Range<usize>)| {
+            let start = shuffled.len();
+            shuffled.extend_from_slice(&text[span]);
+            start..shuffled.len()
+        };
+        let keys = keys.into_iter().map(copy).collect();
+        Ok(Self { text: shuffled, keys, summary })
     }
 
     /// When the keys run out they come round again with a suffix. It starts with a newline, so no

@@ -179,8 +179,12 @@ impl Settings {
         self.options.seed
     }
 
-    /// Keys whose filter at 1% is half as large again as the last cache.
+    /// Keys whose filter at 1% is half as large again as the last cache. Text takes so
+    /// long to make that a quick run stops short of that.
     pub(super) fn past_the_cache(&self) -> u64 {
+        if self.source.is_text() {
+            return 10_000_000;
+        }
         let cache = self.machine.caches().last().map_or(32 << 20, |(_, bytes)| *bytes);
         (cache * 5 / 4 / 10_000_000 * 10_000_000).clamp(20_000_000, 60_000_000)
     }

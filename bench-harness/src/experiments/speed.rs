@@ -18,7 +18,7 @@ pub(super) fn throughput(settings: &Settings, recorder: &mut Recorder) -> Result
     const METRICS: &[Metric] =
         &[Metric::Mixed, Metric::Hit, Metric::Miss, Metric::Latency, Metric::Remove];
     let sizes = settings.sizes(
-        &[10_000, 100_000, 1_000_000, 10_000_000, settings.past_the_cache()],
+        &[5000, 100_000, 1_000_000, 10_000_000, settings.past_the_cache()],
         &[1000, 10_000, 100_000, 1_000_000, 10_000_000, 40_000_000, 200_000_000],
     );
     let mut requests = Vec::new();
