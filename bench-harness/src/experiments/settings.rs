@@ -54,7 +54,7 @@ pub struct Options {
 enum Profile {
     /// Within 2 minutes and 2 GB
     Quick,
-    /// To 200 M keys and low rates: about 20 minutes and 16 GB
+    /// To 200 M keys and low rates: about 20 minutes and 10 GB
     Full,
 }
 

@@ -14,7 +14,11 @@ const RATE_AXIS: (&str, Scale) = ("false-positive rate", Scale::Rate);
 pub(super) fn space(rows: &Rows<'_>) -> Option<Section> {
     let measured = rows.metric(Metric::Rate);
     let charts = FAMILIES.map(|(family, name, title)| {
-        let own = measured.family(family);
+        // Some subjects give one filter for several rates. The lowest rate had the most probes.
+        let own = measured.family(family).only(|row| {
+            let same = |other: &Row| other.subject == row.subject && other.bytes == row.bytes;
+            !measured.iter().any(|other| same(other) && other.rate < row.rate)
+        });
         let mut series: Vec<_> = Series::each(&own, Row::bits_per_key);
         series.iter_mut().filter(|it| it.bold).for_each(|ours| ours.line = Line::None);
         for (subject, rows) in rows.metric(Metric::Model).family(family).by_subject() {

@@ -18,7 +18,7 @@ fn describe(metric: Metric) -> (&'static str, &'static str) {
         Metric::Miss => ("Misses", "Lookups of absent keys only."),
         Metric::Latency => (
             "Latency",
-            "Lookups that each wait for the answer before, so that no cache misses overlap.",
+            "Lookups that each wait for the answer before, so that cache misses do not overlap, unless the CPU guesses a branch on it.",
         ),
         Metric::Remove => ("Removes", "Removes of members, from a filter that starts full."),
         _ => (

@@ -135,9 +135,10 @@ fn peer_wins(rows: &Rows<'_>) -> Option<String> {
             }
         }
     }
+    let rate = show::rate(timings(rows).first()?.rate);
     (contests > 0).then(|| match wins.is_empty() {
         true => "No peer filter is clearly faster than bloomlab's of its kind, at any size.".into(),
-        false => format!("Where a peer leads most: {}.", wins.join("; ")),
+        false => format!("Where a peer leads most at {rate}: {}.", wins.join("; ")),
     })
 }
 

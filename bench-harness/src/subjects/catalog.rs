@@ -95,7 +95,7 @@ pub static ALL: &[Subject] = &[
         name: "shared-classic",
         role: Role::Shared,
         slow: true,
-        colour: 0xee7733,
+        colour: 0xf2b134,
         make: Some(make::<Shared<Classic>>),
         ..OURS
     },
