@@ -57,6 +57,10 @@ fn child() {
                 filter.save(&path).unwrap();
             }
         }
+        "stay empty" => {
+            let filter = BlockedFilter::new(200_000_000, 0.01).unwrap();
+            assert!(peak_bytes() < filter.memory_bytes() / 4);
+        }
         "fail to save" => assert!(of_keys(2).save(path).is_err()),
         "stream" => load_and_save(&path, |path| {
             BlockedFilter::read_from(fs::File::open(path).unwrap()).unwrap()
@@ -111,4 +115,9 @@ fn loading_and_saving_peak_within_a_tenth_of_the_filter() {
     counting.extend(0..20_000_000);
     counting.save(&file).unwrap();
     run("counting");
+}
+
+#[test]
+fn a_large_filter_takes_no_memory_until_it_is_used() {
+    assert!(command("", "stay empty", Path::new("none")).output().unwrap().status.success());
 }

@@ -141,3 +141,18 @@ fn bits_a_key_stay_within_their_budgets() {
     check::<Classic>([9.7, 14.5, 19.4, 29.0]);
     check::<Blocked>([10.3, 16.0, 20.5, 30.7]);
 }
+
+#[test]
+fn the_blocked_model_is_the_poisson_sum_at_every_load() {
+    for keys in [1, 30, 790, 810, 5000, 20_000] {
+        let load = keys as f64 / 100.0;
+        let mut poisson = (-load).exp();
+        let term = |i: i32| {
+            poisson *= load / f64::from(i);
+            poisson * (1.0 - (63.0f64 / 64.0).powi(i)).powi(8)
+        };
+        let expected = (1..600).map(term).sum::<f64>() + keys as f64 / 2f64.powi(63);
+        let plan = BlockedFilter::builder().capacity(keys).exact(100 * 512, 8).plan().unwrap();
+        assert!((plan.rate / expected - 1.0).abs() < 1e-6, "{plan:?} against {expected}");
+    }
+}
