@@ -108,11 +108,13 @@ fn name_points(canvas: &Canvas<'_>, points: &[(&Series, Pixel)]) -> Result<()> {
     let mut taken: Vec<_> = points.iter().map(|&(_, (x, y))| (x - 5, x + 5, y)).collect();
     for &(series, (x, y)) in points {
         let width = CHARACTER_WIDTH * series.label.len() as i32;
-        let places =
-            [0, -7, 7, -14, 14, -21, 21, -28, 28, -42, 42].into_iter().flat_map(|rise: i32| {
-                let gap = 9 + rise.abs() / 2;
+        let rises = (0..24).map(|step| if step % 2 == 0 { -7 } else { 7 } * ((step + 1) / 2));
+        let places = [9, 150].into_iter().flat_map(|distance| {
+            rises.clone().flat_map(move |rise: i32| {
+                let gap = distance + rise.abs() / 2;
                 [x + gap, x - gap - width].map(|left| (left, left + width, y + rise))
-            });
+            })
+        });
         let is_free = |&(left, right, y): &(i32, i32, i32)| {
             let apart =
                 |&(l, r, at): &(i32, i32, i32)| right < l || r < left || (y - at).abs() > 12;
@@ -124,7 +126,7 @@ fn name_points(canvas: &Canvas<'_>, points: &[(&Series, Pixel)]) -> Result<()> {
         let place @ (left, right, middle) =
             { places }.find(is_free).unwrap_or((x + 9, x + 9 + width, y));
         let (end, anchor) = if left > x { (left, HPos::Left) } else { (right, HPos::Right) };
-        if middle != y {
+        if middle != y || (end - x).abs() > 9 {
             canvas.draw(&PathElement::new([(x, y), (end, middle)], colour(series)))?;
         }
         canvas.draw_text(&series.label, &text(16, series.bold, anchor), (end, middle))?;

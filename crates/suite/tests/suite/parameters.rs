@@ -113,6 +113,8 @@ fn a_budget_is_kept<V: Variant>() {
 
 #[test]
 fn a_classic_filter_takes_exact_counts() {
+    let error = ClassicFilter::builder().exact(0, 2).build().unwrap_err();
+    assert_eq!(error.to_string(), "bits is 0, but must be at least 1");
     let mut filter = ClassicFilter::builder().exact(10, 2).build().unwrap();
     assert_eq!((filter.bits(), filter.hashes(), filter.capacity()), (10, 2, 3));
     filter.extend(0..100);
