@@ -59,9 +59,7 @@ impl<V: Variant> Filter<V> {
 
     #[inline(always)]
     fn insert_batch<A: Answer>(&mut self, keys: &[impl Key], new: &mut [A]) {
-        if let ([key], [new]) = (keys, &mut *new) {
-            *new = A::keep(self.insert(key));
-        } else if is_few(keys.len(), size_of_val(self.store.lines())) {
+        if is_few(keys.len(), size_of_val(self.store.lines())) {
             keys.iter().zip(new).for_each(|(key, new)| *new = A::keep(self.insert(key)));
         } else {
             V::insert_many(self.prober, &mut self.store, keys, new);

@@ -39,9 +39,7 @@ impl<V: Variant, S: Bits> Filter<V, S> {
     #[track_caller]
     pub fn contains_many(&self, keys: &[impl Key], present: &mut [bool]) {
         assert_same_length(keys.len(), present.len());
-        if let ([key], [present]) = (keys, &mut *present) {
-            *present = self.contains(key);
-        } else if is_few(keys.len(), size_of_val(self.store.lines())) {
+        if is_few(keys.len(), size_of_val(self.store.lines())) {
             keys.iter().zip(present).for_each(|(key, present)| *present = self.contains(key));
         } else {
             self.prober.contains_many(self.store.lines(), keys, present);
