@@ -27,27 +27,40 @@ impl Destination {
     pub fn claim(&self) -> Result<File> {
         let path = &self.path;
         ensure!(path != Path::new("-"), "a filter goes to a file, not to standard output");
-        ensure!(!path.exists() || path.is_file(), "{}: not a regular file", path.display());
-        if !self.force && is_foreign(path)? {
+        if found_at(path)? == Found::Foreign && !self.force {
             bail!("{} is not a bloomlab filter; give --force to overwrite it", path.display());
         }
         lock(path)
     }
 }
 
-/// Whether there is a file at `path` that was never a filter. A damaged filter may be replaced.
-fn is_foreign(path: &Path) -> Result<bool> {
-    if !path.exists() {
-        return Ok(false);
+/// What is at the path of a filter that is to be written.
+#[derive(PartialEq)]
+pub enum Found {
+    /// No file, or an empty one such as `mktemp` makes.
+    Nothing,
+    /// A filter, sound or damaged.
+    Filter,
+    /// A file that was never a filter.
+    Foreign,
+}
+
+pub fn found_at(path: &Path) -> Result<Found> {
+    if path.symlink_metadata().is_err() {
+        return Ok(Found::Nothing);
     }
+    ensure!(path.is_file(), "{}: not a regular file, or a link to one", path.display());
     let (header, _) = open_header(path).with_context(|| path.display().to_string())?;
-    Ok(matches!(Kind::of(&header), Err(Error::NotAFilter)))
+    Ok(match Kind::of(&header) {
+        _ if header.is_empty() => Found::Nothing,
+        Err(Error::NotAFilter) => Found::Foreign,
+        _ => Found::Filter,
+    })
 }
 
 /// Takes the [`lock`] of a filter that is to be updated. A mistyped name gets no lock file.
 pub fn lock_filter(path: &Path) -> Result<File> {
-    ensure!(!path.exists() || path.is_file(), "{}: not a regular file", path.display());
-    ensure!(!is_foreign(path)?, "{}: not a bloomlab filter", path.display());
+    ensure!(found_at(path)? != Found::Foreign, "{}: not a bloomlab filter", path.display());
     lock(path)
 }
 

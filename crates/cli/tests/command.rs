@@ -177,6 +177,16 @@ fn a_file_that_is_no_filter_is_not_overwritten() {
 }
 
 #[test]
+fn an_empty_file_is_as_good_as_none() {
+    let shell = Shell::new();
+    for arguments in ["build -o f", "dedup --state f"] {
+        shell.write("f", "");
+        shell.ok(arguments, "a");
+        assert_eq!(shell.ok("check f", "a\nb"), "a\n");
+    }
+}
+
+#[test]
 fn dedup_prints_first_sightings_and_remembers_them() {
     let shell = Shell::new();
     assert_eq!(shell.ok("dedup", "\u{feff}b\r\na\n\nb\na\r\nc"), "b\na\nc\n");
