@@ -16,14 +16,6 @@ pub const MAX_LINE_BYTES: usize = 16 << 20;
 /// Small enough that a batch is still in the second-level cache when its keys are hashed.
 const READ_BYTES: usize = 256 << 10;
 
-/// Read as lines, these would give a filter of nonsense without a word.
-const OTHER_ARCHIVES: [(&str, &[u8]); 4] = [
-    ("xz", b"\xfd7zXZ\0"),
-    ("zstd", b"\x28\xb5\x2f\xfd"),
-    ("zip", b"PK\x03\x04"),
-    ("bzip2", b"BZh91AY&SY"),
-];
-
 type Source = Box<dyn Read + Send>;
 
 /// Streams the keys of a file.
@@ -137,11 +129,8 @@ fn decoded(source: Source) -> io::Result<Source> {
     if source.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
         source = BufReader::new(Box::new(MultiGzDecoder::new(source)));
     }
-    let start = source.fill_buf()?;
-    if let Some((format, _)) = OTHER_ARCHIVES.iter().find(|(_, magic)| start.starts_with(magic)) {
-        return Err(io::Error::other(format!(
-            "it is compressed with {format}; unpack it into a pipe"
-        )));
+    if let Some(cause) = not_lines(source.fill_buf()?) {
+        return Err(io::Error::other(cause));
     }
     Ok(match source.fill_buf()?.first() {
         Some(0xef | 0xfe | 0xff) => Box::new(
@@ -149,6 +138,21 @@ fn decoded(source: Source) -> io::Result<Source> {
         ),
         _ => Box::new(source),
     })
+}
+
+/// Why a file that starts so is refused. Read as lines, it would give keys of nonsense.
+fn not_lines(start: &[u8]) -> Option<String> {
+    let archive = match start {
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => "xz",
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => "zstd",
+        [b'P', b'K', 3, 4, ..] => "zip",
+        [b'B', b'Z', b'h', _, rest @ ..] if rest.starts_with(b"1AY&SY") => "bzip2",
+        _ if start.starts_with(b"BLOOMLAB\x01\0") => {
+            return Some("it is a filter, not a list of keys".into());
+        }
+        _ => return None,
+    };
+    Some(format!("it is compressed with {archive}; unpack it into a pipe"))
 }
 
 impl fmt::Debug for KeyReader {

@@ -77,6 +77,7 @@ fn long_lines_are_read_whole_up_to_the_limit() {
 #[test]
 fn a_cut_gzip_file_or_another_archive_is_an_error() {
     assert!(format!("{:#}", read(&b"\xfd7zXZ\0\0\x04"[..]).unwrap_err()).contains("with xz"));
+    assert!(format!("{:#}", read(&b"BZh11AY&SY"[..]).unwrap_err()).contains("with bzip2"));
     let bytes = gzip(&b"ash\nelm\n".repeat(100));
     assert!(read(Cursor::new(bytes[..bytes.len() - 10].to_vec())).is_err());
 }
