@@ -244,13 +244,18 @@ fn an_interrupt_saves_the_state() {
 }
 
 #[test]
-fn a_closed_pipe_ends_it_quietly_and_records_nothing() {
+fn a_closed_pipe_ends_it_well_and_records_nothing() {
     let shell = Shell::new();
     shell.write("a.txt", lines(0..200_000));
-    let mut child = shell.spawn("dedup a.txt --state s");
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty());
+    let said = |arguments| {
+        let mut child = shell.spawn(arguments);
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert_eq!(said("dedup a.txt"), "");
+    assert!(said("dedup a.txt --state s").contains("s is unchanged"));
     assert!(!shell.0.path().join("s").exists());
 }
 

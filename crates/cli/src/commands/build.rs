@@ -8,11 +8,11 @@ use bloomlab_input::parse;
 use bytemuck::{cast_slice, cast_slice_mut};
 use clap::Args;
 
-use super::{Held, save_within_capacity};
+use super::{Held, insert_all, save_within_capacity};
 use crate::distinct::Distinct;
 use crate::file::Destination;
 use crate::filter::{AnyFilter, Variant};
-use crate::input::{Files, Input, Thread};
+use crate::input::{Files, Thread};
 use crate::output::count;
 
 /// Digests read back from the spool at once: enough for all cores to share.
@@ -80,16 +80,4 @@ impl Build {
         save_within_capacity(&filter, held, &self.destination.path, &done)?;
         Ok(ExitCode::SUCCESS)
     }
-}
-
-pub(super) fn insert_all(
-    filter: &mut AnyFilter,
-    input: &mut Input,
-    distinct: &mut Distinct,
-) -> Result<()> {
-    while let Some(keys) = input.next()? {
-        distinct.add(&keys.digests);
-        filter.insert(&keys.digests)?;
-    }
-    Ok(())
 }

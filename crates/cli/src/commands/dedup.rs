@@ -20,6 +20,10 @@ const DEFAULT_RATE: f64 = 1e-9;
 const FIRST_STAGE: u64 = 1 << 20;
 const FIRST_SAVED_STAGE: u64 = 1 << 16;
 
+/// A guess from the start of a file can be far out, so it sizes a stage at most this many times the
+/// filter so far.
+const BOLDEST_GUESS: u64 = 16;
+
 /// Print each line the first time that it is seen
 #[derive(Args)]
 #[command(after_help = "A false positive drops a line, so the default rate is 1e-9. It holds \
@@ -32,7 +36,7 @@ pub struct Dedup {
     #[command(flatten)]
     files: Files,
     /// Remember the lines in this file, from one run to the next. It is saved at the end of the
-    /// input, or on Ctrl-C, but not if the output was closed early
+    /// input, or on Ctrl-C. A line counts as seen once it is written, even if `head` then drops it
     #[arg(long, value_name = "FILTER")]
     state: Option<PathBuf>,
     /// The chance that a new line is dropped [default: 1e-9, or that of the state]
@@ -70,7 +74,11 @@ impl Dedup {
             let inserted = seen.insert_and_report(&keys.digests, &mut new);
             let before = printer.printed;
             // If this fails there is no telling which lines got out, so the state is not saved.
-            printer.print(&keys.lines, &new, true)?;
+            printer.print(&keys.lines, &new, true).inspect_err(|_| {
+                if let Some(path) = &self.state {
+                    note(format_args!("{} is unchanged, as the output failed", path.display()));
+                }
+            })?;
             if let Err(error) = inserted {
                 break Err(error).context("cannot remember more lines");
             }
@@ -78,7 +86,8 @@ impl Dedup {
             if let Some(unread) = &mut unread {
                 *unread = unread.saturating_sub(keys.lines.bytes() as u64);
                 let new_per_byte = (printer.printed - before) as f64 / keys.lines.bytes() as f64;
-                seen.expect_more((1.1 * new_per_byte * *unread as f64) as u64);
+                let guess = (1.1 * new_per_byte * *unread as f64) as u64;
+                seen.expect_more(guess.min(BOLDEST_GUESS * seen.capacity()));
             }
         };
         if let Some(path) = &self.state {

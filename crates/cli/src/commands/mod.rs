@@ -11,13 +11,23 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use bloomlab_input::show;
 
+use crate::distinct::Distinct;
 use crate::filter::AnyFilter;
+use crate::input::Input;
 use crate::output::{count, note};
 
 /// What is known, apart from the filter's bits, of the distinct keys put into it.
 struct Held {
     at_least: u64,
     at_most: u64,
+}
+
+fn insert_all(filter: &mut AnyFilter, input: &mut Input, distinct: &mut Distinct) -> Result<()> {
+    while let Some(keys) = input.next()? {
+        distinct.add(&keys.digests);
+        filter.insert(&keys.digests)?;
+    }
+    Ok(())
 }
 
 /// Saves `filter`, unless it now holds more keys than keep its rate. `done` starts the summary.

@@ -8,8 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use bloomlab_input::show;
 use clap::Args;
 
-use super::build::insert_all;
-use super::{Held, save_within_capacity, with_margin};
+use super::{Held, insert_all, save_within_capacity, with_margin};
 use crate::distinct::Distinct;
 use crate::file::{self, Destination};
 use crate::filter::AnyFilter;
