@@ -113,6 +113,9 @@ impl<V: Variant> Builder<V> {
 
     fn spec(&self) -> Result<Spec, Error> {
         self.rate.map(sizing::check_rate).transpose()?;
+        if let Some(Size::Exact(geometry)) = self.size {
+            geometry.check::<V::Layout>()?;
+        }
         let (geometry, capacity) = match (self.capacity, self.rate, self.size) {
             (Some(keys), Some(rate), None) => {
                 (sizing::for_rate::<V::Layout>(keys.max(1), rate)?, keys)
@@ -122,8 +125,13 @@ impl<V: Variant> Builder<V> {
                 (Self::within(keys, Self::budget(keys, bits)?)?, keys)
             }
             (None, Some(rate), Some(Size::Memory(bytes))) => Self::most_keys(rate, bytes)?,
+            (None, Some(rate), Some(Size::Exact(geometry))) => {
+                let holds = |keys| sizing::rate::<V::Layout>(geometry, keys) <= rate;
+                let enough = "enough for one key at that rate";
+                let keys = sizing::greatest(u64::MAX, holds);
+                (geometry, keys.ok_or_else(|| Error::parameter("bits", geometry.bits, enough))?)
+            }
             (keys, None, Some(Size::Exact(geometry))) => {
-                geometry.check::<V::Layout>()?;
                 let half_full = geometry.bits as f64 * LN_2 / f64::from(geometry.hashes);
                 (geometry, keys.unwrap_or(half_full as u64))
             }

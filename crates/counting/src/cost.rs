@@ -1,6 +1,5 @@
 //! What planes and map entries cost, and so what a filter will come to.
 
-use bloomlab_core::Bitmap;
 use bloomlab_core::variant::Geometry;
 
 /// Two planes count to 4, which at a rate of 1% is enough for all but one counter in 700.
@@ -9,6 +8,10 @@ pub(crate) const FIRST_PLANES: usize = 2;
 /// Bytes for an entry of the map: 17 a slot, and from 7 in 16 to 7 in 8 of the slots in use.
 const TYPICAL_ENTRY_BYTES: u64 = 24;
 pub(crate) const WORST_ENTRY_BYTES: u64 = 39;
+
+/// What a plane takes beside its bits. Not `size_of`, since every platform has to plan alike.
+const PLANE_HANDLE_BYTES: u64 = 64;
+const _: () = assert!(size_of::<bloomlab_core::Bitmap>() as u64 <= PLANE_HANDLE_BYTES);
 
 /// The largest extra that so many planes hold.
 pub(crate) fn most_in(planes: usize) -> u64 {
@@ -33,7 +36,7 @@ pub(crate) fn expected_bytes(geometry: Geometry, keys: u64) -> u64 {
         .find(|&planes| entries(planes, -4.0) <= first_review(plane_bytes) as f64)
         .unwrap_or(64);
     let entries = entries(planes, 6.0) + 3.0;
-    (plane_bytes + size_of::<Bitmap>() as u64)
+    (plane_bytes + PLANE_HANDLE_BYTES)
         .saturating_mul(planes as u64 + 1)
         .saturating_add((entries * WORST_ENTRY_BYTES as f64) as u64)
 }

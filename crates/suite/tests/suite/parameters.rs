@@ -28,6 +28,7 @@ fn bad_sizes_are_named<V: Variant>() {
     assert_error(builder().exact(0, 8).build(), &["bits is 0", "at least"]);
     assert_error(builder().exact(512, 0).build(), &["hashes is 0", "to 128"]);
     assert_error(builder().exact(512, 136).build(), &["hashes is 136"]);
+    assert_error(builder().exact(512, 8).rate(1e-15).build(), &["bits is 512", "for one key"]);
     assert_error(builder().exact(1 << 63, 8).build(), &["cannot allocate"]);
     assert_error(builder().capacity(10).memory(63).build(), &["memory is 63", "at least"]);
     assert_error(builder().rate(0.01).memory(0).build(), &["memory is 0", "at least"]);
@@ -87,6 +88,8 @@ fn any_two_give_the_third<V: Variant>() {
             (capacity..capacity + capacity / 200).contains(&most.capacity),
             "{plan:?} {most:?}"
         );
+        let exact = builder().exact(plan.bits, plan.hashes).rate(rate).plan().unwrap();
+        assert!((capacity..capacity + capacity / 200).contains(&exact.capacity), "{exact:?}");
         let least = builder().memory(plan.memory_bytes).capacity(capacity).plan().unwrap();
         // A counting filter is planned with its map at its largest, which a sparser bitmap avoids.
         let lowest = if V::KIND == Kind::Counting { 0.2 } else { 0.85 };
