@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 /// | text, bytes, `char` | XXH3-64 of the (UTF-8) bytes: `"a"`, `b"a"` and `'a'` are one key |
 /// | integers, `bool` | the value, sign-extended to 64 bits: `5u8` and `5u128` are one key |
 /// | integers wider than 64 bits | XXH3-64 of the 16 little-endian bytes |
-/// | IP addresses | the address as an integer |
+/// | IP addresses | the address as an integer; `::ffff:192.0.2.1` is `192.0.2.1` |
 /// | tuples, arrays, slices | the digests of the parts, chained in order |
 ///
 /// So `-1` and `u64::MAX` are one key, and a slice of `u8` is bytes, not a sequence: `[1u8, 2]`
@@ -114,7 +114,10 @@ keys! {
     [] char, c => c.encode_utf8(&mut [0; 4]).digest();
 
     [] Ipv4Addr, address => address.to_bits().digest();
-    [] Ipv6Addr, address => address.to_bits().digest();
+    [] Ipv6Addr, address => match address.to_ipv4_mapped() {
+        Some(v4) => v4.digest(),
+        None => address.to_bits().digest(),
+    };
     [] IpAddr, address => match address {
         IpAddr::V4(v4) => v4.digest(),
         IpAddr::V6(v6) => v6.digest(),

@@ -36,7 +36,7 @@ fn integers_are_their_value() {
 #[test]
 fn an_address_is_its_integer() {
     let (v4, v6) = (Ipv4Addr::new(192, 0, 2, 1), Ipv6Addr::new(0, 0, 0, 1, 0, 0, 0, 0));
-    assert_digests(0xc000_0201, &[&v4, &IpAddr::V4(v4)]);
+    assert_digests(0xc000_0201, &[&v4, &IpAddr::V4(v4), &v4.to_ipv6_mapped()]);
     assert_digests(0x0cfb_aea7_4a8c_c0e5, &[&v6, &IpAddr::V6(v6)]);
 }
 
