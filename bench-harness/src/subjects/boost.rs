@@ -55,13 +55,13 @@ pub(super) struct Boost<const LAYOUT: u32> {
 }
 
 impl<const LAYOUT: u32> Boost<LAYOUT> {
-    /// Lends `keys` as an array of the type that the C++ filter was made for.
+    /// Lends `keys` as an array, just as long, of the type that the C++ filter was made for.
     fn with_array(&self, keys: &[impl AnyKey], work: impl FnOnce(*const c_void)) {
         match (AnyKey::batch(keys), self.text) {
-            (Keys::Ints(ints), false) => work(ints.as_ptr().cast()),
-            (Keys::Text(keys), true) => {
+            (Keys::Ints(ints), false) if ints.len() == keys.len() => work(ints.as_ptr().cast()),
+            (Keys::Text(texts), true) if texts.len() == keys.len() => {
                 let text = |key: &&[u8]| Text { start: key.as_ptr(), length: key.len() };
-                work(keys.iter().map(text).collect::<Vec<_>>().as_ptr().cast());
+                work(texts.iter().map(text).collect::<Vec<_>>().as_ptr().cast());
             }
             _ => panic!("the keys are not of the type requested"),
         }

@@ -43,6 +43,7 @@ impl Bitmap {
 
     /// The bit at `index`, or `None` past the end.
     #[inline]
+    #[must_use]
     pub fn get(&self, index: u64) -> Option<bool> {
         let (byte, mask) = self.locate(index)?;
         Some(self.lines.as_flattened()[byte] & mask != 0)

@@ -16,6 +16,7 @@ use crate::Kind;
 #[non_exhaustive]
 pub enum Error {
     /// A parameter is out of range.
+    #[non_exhaustive]
     Parameter {
         /// Which parameter.
         name: &'static str,
@@ -27,6 +28,7 @@ pub enum Error {
     /// A builder was told too little, or too much, to settle on a size.
     Sizing,
     /// With this many keys, 64-bit digests collide more often than the rate allows.
+    #[non_exhaustive]
     BelowFloor {
         /// The rate asked for.
         rate: f64,
@@ -41,6 +43,7 @@ pub enum Error {
         bytes: u128,
     },
     /// Two filters put keys in different places, so they cannot be combined.
+    #[non_exhaustive]
     Mismatch {
         /// The first field that differs.
         field: &'static str,
@@ -54,11 +57,13 @@ pub enum Error {
     /// The data does not start as a filter does.
     NotAFilter,
     /// The data is in a later format than this release reads.
+    #[non_exhaustive]
     NewerVersion {
         /// The format version found.
         found: u16,
     },
     /// The data is another kind of filter.
+    #[non_exhaustive]
     WrongKind {
         /// The kind asked for.
         expected: Kind,

@@ -45,7 +45,7 @@ pub(crate) fn for_rate<L: Layout>(keys: u64, rate: f64) -> Result<Geometry, Erro
     for_bitmap_rate::<L>(keys, rate - floor)
 }
 
-/// What an ideal Bloom filter takes: no layout does with less.
+/// What an ideal Bloom filter takes: no layout does with less. Stored stages are held to it.
 pub(crate) fn fewest_bits(keys: u64, rate: f64) -> Result<u64, Error> {
     let bits = keys as f64 * -libm::log2(rate) / LN_2;
     if bits < MAX_BITS as f64 {

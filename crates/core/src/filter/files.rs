@@ -45,6 +45,7 @@ impl<V: Variant> Filter<V> {
     }
 
     /// The bytes of its file.
+    #[must_use]
     pub fn to_bytes(&self) -> Vec<u8> {
         self.encode_to_vec()
     }

@@ -33,6 +33,7 @@ pub struct Health {
 impl<V: Variant, S: Bits> Filter<V, S> {
     /// About how many distinct keys it holds: within 1% from a hundred thousand keys up.
     /// It reads the whole bitmap.
+    #[must_use]
     pub fn estimated_len(&self) -> u64 {
         self.health().estimated_len
     }
@@ -46,6 +47,7 @@ impl<V: Variant, S: Bits> Filter<V, S> {
     /// assert!(health.over_capacity && health.current_rate > 0.5);
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
+    #[must_use]
     pub fn health(&self) -> Health {
         let cells = must_cast_slice(self.store.lines());
         let census = dispatch!(self.prober.level(), _ => Census::of::<V::Layout>(cells));

@@ -17,6 +17,7 @@ impl<V: Variant, S: Bits> Filter<V, S> {
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
     #[inline]
+    #[must_use]
     pub fn contains(&self, key: impl Key) -> bool {
         self.prober.contains(self.store.lines(), key)
     }

@@ -41,12 +41,14 @@ impl<V: Deletes<Store = Counted<C>>, C> Filter<V, Counted<C>> {
     /// assert_eq!(cached.count("a"), 2);
     /// # Ok::<(), bloomlab_counting::Error>(())
     /// ```
+    #[must_use]
     pub fn count(&self, key: impl Key) -> u64 {
         V::count(self.prober, &self.store, key.digest())
     }
 
     /// A copy without the counters: a `BlockedFilter` that gives the same answers in under a
     /// third of the memory.
+    #[must_use]
     pub fn to_blocked(&self) -> Filter<V::Layout, Bitmap> {
         Filter { spec: self.spec, prober: self.prober, store: self.store.bitmap.clone() }
     }

@@ -7,7 +7,7 @@ use crate::{Bitmap, Error, Filter};
 /// # Combining
 impl<V: Variant> Filter<V> {
     /// Adds the keys of `other`, giving exactly the filter that both inputs would have built.
-    /// Counting filters add their counts.
+    /// Counting filters add their counts, and allocate for them as inserts do.
     ///
     /// Give every shard the capacity of the whole, since the merged filter has to hold it:
     ///

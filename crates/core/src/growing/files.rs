@@ -31,6 +31,7 @@ impl<L: Layout> Growing<L> {
     }
 
     /// As [`Filter::to_bytes`].
+    #[must_use]
     pub fn to_bytes(&self) -> Vec<u8> {
         self.encode_to_vec()
     }

@@ -122,6 +122,7 @@ impl<L: Layout> Growing<L> {
     }
 
     /// As [`Filter::contains`].
+    #[must_use]
     pub fn contains(&self, key: impl Key) -> bool {
         let digest = key.digest();
         // Later stages hold more of the keys.
@@ -165,11 +166,13 @@ impl<L: Layout> Growing<L> {
     }
 
     /// How many inserts were new: the distinct keys, less the false positives among them.
+    #[must_use]
     pub fn estimated_len(&self) -> u64 {
         self.capacity() - self.room
     }
 
     /// As [`Filter::health`], over all stages. It is never over capacity.
+    #[must_use]
     pub fn health(&self) -> Health {
         let (mut set_bits, mut bits, mut rate) = (0.0, 0.0, 0.0);
         for stage in &self.stages {

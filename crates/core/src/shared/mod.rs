@@ -53,6 +53,7 @@ pub struct Shared<L> {
 /// # Sharing between threads
 impl<L: Layout> Filter<L, Bitmap> {
     /// The form that threads share through `&self`. Nothing is copied.
+    #[must_use]
     pub fn into_shared(self) -> Shared<L> {
         Shared { spec: self.spec, prober: self.prober, lines: AtomicLines::new(self.store.lines) }
     }
@@ -68,6 +69,7 @@ impl<L: Layout> Shared<L> {
     }
 
     /// The plain form, which is faster on one thread. Nothing is copied.
+    #[must_use]
     pub fn into_plain(self) -> Filter<L, Bitmap> {
         let store = Bitmap { lines: self.lines.into_inner(), bits: self.spec.geometry.bits };
         Filter { spec: self.spec, prober: self.prober, store }
@@ -100,6 +102,7 @@ impl<L: Layout> Shared<L> {
 
     /// As [`Filter::contains`].
     #[inline]
+    #[must_use]
     pub fn contains(&self, key: impl Key) -> bool {
         self.prober.all(self.memory_bytes(), key, |spot| self.atomic().test(spot))
     }
@@ -128,12 +131,24 @@ impl<L: Layout> Shared<L> {
         self.spec.rate
     }
 
+    /// As [`Filter::seed`].
+    pub fn seed(&self) -> u64 {
+        self.spec.seed
+    }
+
     /// As [`Filter::memory_bytes`].
     pub fn memory_bytes(&self) -> usize {
         size_of_val(self.lines.words())
     }
 
+    /// As [`Filter::estimated_len`].
+    #[must_use]
+    pub fn estimated_len(&self) -> u64 {
+        self.health().estimated_len
+    }
+
     /// As [`Filter::health`].
+    #[must_use]
     pub fn health(&self) -> Health {
         let mut census = Census::default();
         for piece in self.snapshot() {
@@ -150,6 +165,12 @@ impl<L: Layout> Shared<L> {
     #[cfg(any(unix, windows))]
     pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
         self.encode_to_file(path.as_ref())
+    }
+
+    /// As [`save`](Self::save), to memory.
+    #[must_use]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.encode_to_vec()
     }
 
     /// As [`save`](Self::save), to any writer.

@@ -1,5 +1,7 @@
-//! The kit that bloomlab's variants are written with. Programs need only [`Variant`] and
-//! [`Layout`], as bounds in generic code; the rest can change in any release.
+//! The kit that bloomlab's variants are written with.
+//!
+//! Generic code can name [`Variant`], [`Layout`], [`Bits`], [`Deletes`] and [`Counted`] in its
+//! bounds. Their members, and all else here, can change in any release.
 //!
 //! A variant that is a plain bitmap implements [`Layout`] and is done. One that holds more
 //! implements [`Variant`] and [`Counters`] over another's layout. Each needs a [`Kind`] of its own,

@@ -17,7 +17,9 @@ for_each!(layout:
 fn on_one_thread_it_is_the_plain_filter<L: Layout>() {
     for (capacity, rate) in [(3000, 0.01), (3000, 1e-6), (300_000, 1e-6)] {
         let (keys, probes) = (random(0..1000).repeat(2), random(0..6001));
-        let mut plain = filled::<L>(capacity, rate, &[1]);
+        let mut plain =
+            Filter::<L>::builder().capacity(capacity).rate(rate).seed(5).build().unwrap();
+        plain.insert(1);
         let shared = plain.clone().into_shared();
         assert_eq!(
             answers(2000, |new| shared.insert_and_report(&keys, new)),
@@ -34,10 +36,11 @@ fn on_one_thread_it_is_the_plain_filter<L: Layout>() {
             (shared.health(), shared.memory_bytes()),
             (plain.health(), plain.memory_bytes())
         );
-        assert_eq!((shared.capacity(), shared.rate()), (capacity, rate));
+        assert_eq!((shared.capacity(), shared.rate(), shared.seed()), (capacity, rate, 5));
+        assert_eq!(shared.estimated_len(), plain.estimated_len());
         let mut bytes = Vec::new();
         shared.write_to(&mut bytes).unwrap();
-        assert!(bytes == plain.to_bytes());
+        assert!(bytes == plain.to_bytes() && bytes == shared.to_bytes());
         assert_eq!(shared.into_plain(), plain);
     }
 }
