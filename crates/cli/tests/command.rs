@@ -144,7 +144,7 @@ fn merge_gives_the_filter_of_all_the_keys() {
     shell.ok("merge a b -o a", "");
     assert!(shell.read("a") == shell.read("all"));
 
-    shell.fails("add a b", "", &["b: it is a filter, not a list of keys"]);
+    shell.fails("add a b", "", &["b: it is a filter, not a plain list"]);
 
     shell.ok("build -o small", "x");
     shell.fails("merge a small -o out", "", &["a and small", "bits", "--capacity"]);

@@ -90,6 +90,11 @@ impl KeyReader {
             };
             if filled == arrived {
                 self.ended = true;
+                let returns = memchr::memchr_iter(b'\r', &text[..filled]).count();
+                ensure!(
+                    self.lines_read > 0 || returns < 2,
+                    "its lines end with CR, not LF or CRLF"
+                );
                 text[filled] = b'\n';
                 filled += 1;
             }
@@ -105,6 +110,10 @@ impl KeyReader {
         let mut start = 0;
         for newline in memchr::memchr_iter(b'\n', &text[..whole_lines]) {
             let end = newline - usize::from(newline > start && text[newline - 1] == b'\r');
+            // Files joined with `cat` keep their marks.
+            if text[start..end].starts_with("\u{feff}".as_bytes()) {
+                start += 3;
+            }
             self.lines_read += 1;
             check_length(end - start, self.lines_read)?;
             if end > start {
@@ -129,8 +138,8 @@ fn decoded(source: Source) -> io::Result<Source> {
     if source.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
         source = BufReader::new(Box::new(MultiGzDecoder::new(source)));
     }
-    if let Some(cause) = not_lines(source.fill_buf()?) {
-        return Err(io::Error::other(cause));
+    if let Some(what) = not_lines(source.fill_buf()?) {
+        return Err(io::Error::other(format!("it is {what}, not a plain list of keys")));
     }
     Ok(match source.fill_buf()?.first() {
         Some(0xef | 0xfe | 0xff) => Box::new(
@@ -140,19 +149,18 @@ fn decoded(source: Source) -> io::Result<Source> {
     })
 }
 
-/// Why a file that starts so is refused. Read as lines, it would give keys of nonsense.
-fn not_lines(start: &[u8]) -> Option<String> {
-    let archive = match start {
-        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => "xz",
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => "zstd",
-        [b'P', b'K', 3, 4, ..] => "zip",
-        [b'B', b'Z', b'h', _, rest @ ..] if rest.starts_with(b"1AY&SY") => "bzip2",
-        _ if start.starts_with(b"BLOOMLAB\x01\0") => {
-            return Some("it is a filter, not a list of keys".into());
-        }
+/// What a file that starts so is, if reading it as lines would give keys of nonsense.
+fn not_lines(start: &[u8]) -> Option<&'static str> {
+    Some(match start {
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => "compressed with xz",
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => "compressed with zstd",
+        [b'B', b'Z', b'h', _, rest @ ..] if rest.starts_with(b"1AY&SY") => "compressed with bzip2",
+        [b'P', b'K', 3, 4, ..] => "a zip archive",
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => "UTF-32",
+        _ if start.get(257..262) == Some(b"ustar") && start.contains(&0) => "a tar archive",
+        _ if start.starts_with(b"BLOOMLAB\x01\0") => "a filter",
         _ => return None,
-    };
-    Some(format!("it is compressed with {archive}; unpack it into a pipe"))
+    })
 }
 
 impl fmt::Debug for KeyReader {

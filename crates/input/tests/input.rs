@@ -29,12 +29,13 @@ fn how_a_file_was_saved_changes_nothing() {
     let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
         "\u{feff}ash\r\nélm\r\n".encode_utf16().flat_map(to_bytes).collect()
     };
-    let forms: [Vec<u8>; 7] = [
+    let forms: [Vec<u8>; 8] = [
         "ash\nélm\n".into(),
         "ash\nélm".into(),
         "ash\r\nélm\r\n".into(),
         "\n\r\nash\n\n\nélm\n\r\n".into(),
         "\u{feff}ash\nélm\n".into(),
+        "\u{feff}ash\r\n\u{feff}\r\n\u{feff}élm\r\n".into(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
     ];
@@ -75,9 +76,17 @@ fn long_lines_are_read_whole_up_to_the_limit() {
 }
 
 #[test]
-fn a_cut_gzip_file_or_another_archive_is_an_error() {
-    assert!(format!("{:#}", read(&b"\xfd7zXZ\0\0\x04"[..]).unwrap_err()).contains("with xz"));
-    assert!(format!("{:#}", read(&b"BZh11AY&SY"[..]).unwrap_err()).contains("with bzip2"));
+fn a_cut_gzip_file_or_what_is_not_lines_is_an_error() {
+    let tar = gzip(&[&[0; 257][..], b"ustar"].concat());
+    for (bytes, cause) in [
+        (&b"\xfd7zXZ\0\0\x04"[..], "with xz"),
+        (b"BZh11AY&SY", "with bzip2"),
+        (b"\xff\xfe\0\0a\0\0\0", "UTF-32"),
+        (b"ash\relm\r", "end with CR"),
+        (&tar, "tar archive"),
+    ] {
+        assert!(format!("{:#}", read(Cursor::new(bytes.to_vec())).unwrap_err()).contains(cause));
+    }
     let bytes = gzip(&b"ash\nelm\n".repeat(100));
     assert!(read(Cursor::new(bytes[..bytes.len() - 10].to_vec())).is_err());
 }
