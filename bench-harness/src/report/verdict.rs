@@ -10,6 +10,11 @@ use crate::subjects::Role;
 /// A peer has to be this much faster before it is said to win: less is within the noise.
 const CLEAR_WIN: f64 = 1.1;
 
+/// Whether `row` is faster than `other` by more than noise: their quartiles must not overlap.
+fn clearly_beats(row: &Row, other: &Row) -> bool {
+    figure(other) >= CLEAR_WIN * figure(row) && row.high <= other.low
+}
+
 /// The timings at the first rate, of all but the floor.
 fn timings<'a>(rows: &Rows<'a>) -> Rows<'a> {
     let timed = rows.of(Experiment::Throughput);
@@ -40,16 +45,15 @@ pub(super) fn sentences(rows: &Rows<'_>) -> Vec<String> {
     sentences
 }
 
-/// `blocked (batch) at 2.1 ns, 1.5 times as fast as sbbf`.
+/// `blocked (batch) at 2.1 ns, 1.5 times as fast as sbbf (single)`.
 fn winner(rows: &Rows<'_>) -> Option<String> {
     let best = rows.least()?;
     let mut text = format!("{} at {} ns", with_mode(best), show::number(figure(best)));
     if let Some(next) = rows.only(|row| row.subject().ours != best.subject().ours).least() {
-        let lead = figure(next) / figure(best);
-        text += &if lead < CLEAR_WIN {
-            format!(", level with {}", with_mode(next))
+        text += &if clearly_beats(best, next) {
+            format!(", {:.1} times as fast as {}", figure(next) / figure(best), with_mode(next))
         } else {
-            format!(", {lead:.1} times as fast as {}", with_mode(next))
+            format!(", not clearly ahead of {} at {}", with_mode(next), show::number(figure(next)))
         };
     }
     Some(text)
@@ -57,8 +61,8 @@ fn winner(rows: &Rows<'_>) -> Option<String> {
 
 fn with_mode(row: &Row) -> String {
     match row.mode {
-        Some(mode) if row.subject().modes.len() > 1 => format!("{} ({})", row.subject, Name(mode)),
-        _ => row.subject.clone(),
+        Some(mode) => format!("{} ({})", row.subject, Name(mode)),
+        None => row.subject.clone(),
     }
 }
 
@@ -124,8 +128,8 @@ fn peer_wins(rows: &Rows<'_>) -> Option<String> {
         let (any, single) = (leads(&rows), leads(&rows.mode(Mode::Single)));
         contests += any.len();
         for (leads, calls) in [(any, ""), (single, "single-call ")] {
-            let greatest = leads.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-            if let Some((lead, peer, ours)) = greatest.filter(|(lead, ..)| *lead >= CLEAR_WIN) {
+            let clear = leads.into_iter().filter(|(_, peer, ours)| clearly_beats(peer, ours));
+            if let Some((lead, peer, ours)) = clear.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 let (metric, keys) = (Name(peer.metric), show::count(peer.capacity));
                 wins.push(format!(
                     "{} is {lead:.1} times as fast as {} ({calls}{metric}, {keys} keys)",
@@ -161,12 +165,18 @@ fn missed_rates(rows: &Rows<'_>) -> Option<String> {
         let row =
             rows.iter().max_by(|a, b| (figure(a) / a.rate).total_cmp(&(figure(b) / b.rate)))?;
         let times = show::number(figure(row) / row.rate);
-        Some(format!("{} ({times} times it, for {})", row.subject, select::request(row)))
+        Some(format!(
+            "{} ({times} times as high, in filters of {})",
+            row.subject,
+            select::request(row)
+        ))
     };
     let missed: Vec<_> = missed.by_subject().filter_map(worst).collect();
     Some(match missed.is_empty() {
         true => "No sizing that was measured clearly missed the rate asked for.".into(),
-        false => format!("Missed the rate asked for: {}.", missed.join("; ")),
+        false => {
+            format!("Sizing that missed the rate asked for, at its worst: {}.", missed.join("; "))
+        }
     })
 }
 
