@@ -101,8 +101,8 @@ pub(super) fn what_would_fit(
         text += &format!("; the budget holds {} keys at this rate", show::exact(capacity));
     }
     let plan = match job.delete {
-        true => CountingFilter::builder().capacity(job.capacity).memory(budget).plan(),
-        false => ClassicFilter::builder().capacity(job.capacity).memory(budget).plan(),
+        true => CountingFilter::builder().capacity(job.capacity).memory_bytes(budget).plan(),
+        false => ClassicFilter::builder().capacity(job.capacity).memory_bytes(budget).plan(),
     };
     if let Some(plan) = plan.ok().filter(|plan| plan.rate < 0.9) {
         // A little more, so that the figure still fits once it is rounded.

@@ -33,6 +33,10 @@ pub type BlockedFilter = Filter<Blocked, Bitmap>;
 /// A read-only [`BlockedFilter`] over borrowed bytes, from [`Filter::view`].
 pub type BlockedView<'a> = Filter<Blocked, &'a [[u8; 64]]>;
 
+/// A read-only [`BlockedFilter`] over a mapped file, from [`Filter::map`].
+#[cfg(feature = "std")]
+pub type MappedBlockedFilter = Filter<Blocked, Mapped>;
+
 /// A [`BlockedFilter`] that threads share through `&self`.
 #[cfg(all(feature = "std", target_has_atomic = "64"))]
 pub type SharedBlockedFilter = Shared<Blocked>;

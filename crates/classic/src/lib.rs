@@ -28,6 +28,10 @@ pub type ClassicFilter = Filter<Classic, Bitmap>;
 /// A read-only [`ClassicFilter`] over borrowed bytes, from [`Filter::view`].
 pub type ClassicView<'a> = Filter<Classic, &'a [[u8; 64]]>;
 
+/// A read-only [`ClassicFilter`] over a mapped file, from [`Filter::map`].
+#[cfg(feature = "std")]
+pub type MappedClassicFilter = Filter<Classic, Mapped>;
+
 /// A [`ClassicFilter`] that threads share through `&self`.
 #[cfg(all(feature = "std", target_has_atomic = "64"))]
 pub type SharedClassicFilter = Shared<Classic>;

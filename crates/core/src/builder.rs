@@ -18,7 +18,7 @@ use crate::{Error, Filter};
 /// assert!(filter.rate() < 0.005);
 ///
 /// // How many keys fit in a gibibyte at one in a million? This allocates nothing.
-/// let plan = BlockedFilter::builder().memory(1 << 30).rate(1e-6).plan()?;
+/// let plan = BlockedFilter::builder().memory_bytes(1 << 30).rate(1e-6).plan()?;
 /// assert!(plan.capacity > 280_000_000);
 /// # Ok::<(), bloomlab_blocked::Error>(())
 /// ```
@@ -67,7 +67,7 @@ impl<V: Variant> Builder<V> {
 
     /// The most bytes that the filter may hold. A counting filter keeps to it while its keys are
     /// distinct, and takes more to count repeats.
-    pub fn memory(self, bytes: u64) -> Self {
+    pub fn memory_bytes(self, bytes: u64) -> Self {
         Self { size: Some(Size::Memory(bytes)), ..self }
     }
 

@@ -108,7 +108,8 @@ impl fmt::Display for Error {
                 write!(f, "cannot allocate the {bytes} bytes ({gib:.1} GiB) that the filter needs")
             }
             Self::Mismatch { field, ours, theirs } => {
-                write!(f, "the filters differ in {field}: {ours} and {theirs}")
+                write!(f, "the filters differ in {field}: {ours} and {theirs}")?;
+                if *field == "seed" { Ok(()) } else { f.write_str(" (set by capacity and rate)") }
             }
             Self::CountOverflow => f.write_str("the union would take a counter past 2^64"),
             Self::NotAFilter => f.write_str("not a bloomlab filter"),

@@ -43,6 +43,10 @@ use xxhash_rust::xxh3::xxh3_64;
 /// assert!(seen.contains(("example.org", 443)));
 /// # Ok::<(), bloomlab_blocked::Error>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    note = "keys are text, bytes, integers, IP addresses, and tuples, arrays and slices of those",
+    note = "pass a float's `to_bits()` or an option's `as_slice()`, or implement `Key` for your type"
+)]
 pub trait Key {
     /// The 64 bits that stand for this key. They need to be distinct, not well mixed.
     fn digest(&self) -> u64;

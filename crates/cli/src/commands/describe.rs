@@ -119,7 +119,7 @@ impl Plan {
             builder = builder.rate(rate);
         }
         if let Some(bytes) = self.memory {
-            builder = builder.memory(bytes);
+            builder = builder.memory_bytes(bytes);
         }
         builder.plan()
     }

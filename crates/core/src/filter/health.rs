@@ -33,6 +33,7 @@ pub struct Health {
 impl<V: Variant, S: Bits> Filter<V, S> {
     /// About how many distinct keys it holds: within 1% from a hundred thousand keys up.
     /// It reads the whole bitmap.
+    #[doc(alias = "len")]
     #[must_use]
     pub fn estimated_len(&self) -> u64 {
         self.health().estimated_len

@@ -1,13 +1,14 @@
 //! Combining filters.
 
 use super::Spec;
-use crate::variant::{Bits, Layout, Store, Variant};
+use crate::variant::{Bits, Layout, Union, Variant};
 use crate::{Bitmap, Error, Filter};
 
 /// # Combining
 impl<V: Variant> Filter<V> {
     /// Adds the keys of `other`, giving exactly the filter that both inputs would have built.
-    /// Counting filters add their counts, and allocate for them as inserts do.
+    /// It can be a view or a mapped filter. Counting filters add their counts, and allocate
+    /// for them as inserts do.
     ///
     /// Give every shard the capacity of the whole, since the merged filter has to hold it:
     ///
@@ -19,14 +20,17 @@ impl<V: Variant> Filter<V> {
     /// west.extend(1000..2000);
     ///
     /// let sent = west.to_bytes();
-    /// east.union(&BlockedFilter::from_bytes(&sent)?)?;
+    /// east.union(&BlockedFilter::view(&sent)?)?;
     /// assert!(east.contains(1999));
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
     ///
     /// # Errors
     /// [`Error::Mismatch`] if seed, bits or hashes differ. After any error, nothing has changed.
-    pub fn union(&mut self, other: &Self) -> Result<(), Error> {
+    pub fn union<S>(&mut self, other: &Filter<V, S>) -> Result<(), Error>
+    where
+        V::Store: Union<S>,
+    {
         self.spec.check_matches(&other.spec)?;
         self.store.union(&other.store)
     }
@@ -38,7 +42,7 @@ impl<L: Layout> Filter<L, Bitmap> {
     ///
     /// # Errors
     /// As [`union`](Self::union).
-    pub fn intersect(&mut self, other: &Self) -> Result<(), Error> {
+    pub fn intersect(&mut self, other: &Filter<L, impl Bits>) -> Result<(), Error> {
         self.spec.check_matches(&other.spec)?;
         self.store.combine(other.store.lines(), |ours, theirs| ours & theirs);
         Ok(())

@@ -69,6 +69,7 @@ impl<L: Layout> Shared<L> {
     }
 
     /// The plain form, which is faster on one thread. Nothing is copied.
+    #[doc(alias = "into_inner")]
     #[must_use]
     pub fn into_plain(self) -> Filter<L, Bitmap> {
         let store = Bitmap { lines: self.lines.into_inner(), bits: self.spec.geometry.bits };

@@ -7,6 +7,8 @@
 //! implements [`Variant`] and [`Counters`] over another's layout. Each needs a [`Kind`] of its own,
 //! or its files would be read as another's, so variants are added in bloomlab's workspace.
 
+mod stores;
+
 pub use crate::batch::{Answer, unread};
 pub use crate::cpu::{Prefetcher, is_scalar};
 pub use crate::format::{Decoder, Encoder};
@@ -36,16 +38,19 @@ pub trait BitsMut {
     fn lines_mut(&mut self) -> &mut [Line];
 }
 
+/// A store that can take in the keys of an `S`.
+pub trait Union<S> {
+    /// Adds the keys of a store of the same size, or fails and changes nothing.
+    fn union(&mut self, other: &S) -> Result<(), Error>;
+}
+
 /// The memory that a filter owns.
-pub trait Store: Bits + Clone + Eq + Send + Sync {
+pub trait Store: Bits + Union<Self> + Clone + Eq + Send + Sync {
     /// An empty store whose bitmap has `bits` bits.
     fn new(bits: u64) -> Result<Self, Error>;
 
     /// Forgets all keys.
     fn clear(&mut self);
-
-    /// Adds the keys of a store of the same size, or fails and changes nothing.
-    fn union(&mut self, other: &Self) -> Result<(), Error>;
 
     /// Writes what a file holds after the bitmap.
     fn encode_rest(&self, _: &mut Encoder<'_>) -> Result<(), Error> {
@@ -123,5 +128,3 @@ pub trait Deletes: Variant {
     /// The least of the key's counters.
     fn count(prober: Prober<Self::Layout>, store: &Self::Store, digest: u64) -> u64;
 }
-
-mod stores;

@@ -2,7 +2,7 @@
 
 use super::{
     Answer, Bits, BitsMut, Counted, Counters, Decoder, Encoder, Geometry, LINE_BITS, Layout, Line,
-    Prober, Store, Variant,
+    Prober, Store, Union, Variant,
 };
 use crate::{Bitmap, Error, Key, Kind};
 
@@ -64,6 +64,13 @@ impl BitsMut for &mut [Line] {
     }
 }
 
+impl<S: Bits> Union<S> for Bitmap {
+    fn union(&mut self, other: &S) -> Result<(), Error> {
+        self.combine(other.lines(), |ours, theirs| ours | theirs);
+        Ok(())
+    }
+}
+
 impl Store for Bitmap {
     fn new(bits: u64) -> Result<Self, Error> {
         Self::new(bits)
@@ -71,11 +78,6 @@ impl Store for Bitmap {
 
     fn clear(&mut self) {
         self.lines.as_flattened_mut().fill(0);
-    }
-
-    fn union(&mut self, other: &Self) -> Result<(), Error> {
-        self.combine(other.lines(), |ours, theirs| ours | theirs);
-        Ok(())
     }
 
     fn decode_rest(bitmap: Bitmap, _: &mut Decoder<'_>) -> Result<Self, Error> {
@@ -94,6 +96,12 @@ impl<C: Counters> Bits for Counted<C> {
     }
 }
 
+impl<C: Counters> Union<Self> for Counted<C> {
+    fn union(&mut self, other: &Self) -> Result<(), Error> {
+        C::union(self, other)
+    }
+}
+
 impl<C: Counters> Store for Counted<C> {
     fn new(bits: u64) -> Result<Self, Error> {
         Ok(Self { bitmap: Bitmap::new(bits)?, counters: C::new(bits)? })
@@ -102,10 +110,6 @@ impl<C: Counters> Store for Counted<C> {
     fn clear(&mut self) {
         Store::clear(&mut self.bitmap);
         self.counters.clear();
-    }
-
-    fn union(&mut self, other: &Self) -> Result<(), Error> {
-        C::union(self, other)
     }
 
     fn encode_rest(&self, encoder: &mut Encoder<'_>) -> Result<(), Error> {

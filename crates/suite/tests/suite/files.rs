@@ -102,6 +102,10 @@ fn views_answer_in_place<L: Layout>() {
         assert_eq!((view.health(), view.memory_bytes()), (filter.health(), filter.memory_bytes()));
     }
 
+    let mut merged = Filter::<L>::new(5000, 1e-4).unwrap();
+    merged.union(&Filter::<L>::view(&filter.to_bytes()).unwrap()).unwrap();
+    assert_eq!(merged, filter);
+
     let file = tempfile::NamedTempFile::new().unwrap();
     filter.save(&file).unwrap();
     // SAFETY: the file is only ever replaced, never written to.

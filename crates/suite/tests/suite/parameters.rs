@@ -30,8 +30,8 @@ fn bad_sizes_are_named<V: Variant>() {
     assert_error(builder().exact(512, 136).build(), &["hashes is 136"]);
     assert_error(builder().exact(512, 8).rate(1e-15).build(), &["bits is 512", "for one key"]);
     assert_error(builder().exact(1 << 63, 8).build(), &["cannot allocate"]);
-    assert_error(builder().capacity(10).memory(63).build(), &["memory is 63", "at least"]);
-    assert_error(builder().rate(0.01).memory(0).build(), &["memory is 0", "at least"]);
+    assert_error(builder().capacity(10).memory_bytes(63).build(), &["memory is 63", "at least"]);
+    assert_error(builder().rate(0.01).memory_bytes(0).build(), &["memory is 0", "at least"]);
     assert_error(builder().capacity(10).bits_per_key(1e300).build(), &["cannot allocate"]);
     for bits in [0.0, -1.0, f64::NAN, f64::INFINITY] {
         assert_error(builder().capacity(10).bits_per_key(bits).build(), &["bits per key is"]);
@@ -43,7 +43,7 @@ fn bad_sizes_are_named<V: Variant>() {
         builder(),
         builder().capacity(1),
         builder().rate(0.1).bits_per_key(8.0),
-        builder().capacity(1).rate(0.1).memory(4096),
+        builder().capacity(1).rate(0.1).memory_bytes(4096),
     ] {
         assert_error(builder.build(), &["give two of"]);
     }
@@ -65,8 +65,8 @@ fn odd_but_valid_parameters_work<V: Variant>() {
         builder().capacity(3).rate(0.999999),
         builder().capacity(1).rate(2e-19),
         builder().capacity(0).bits_per_key(0.1),
-        builder().capacity(1).memory(1 << 20),
-        builder().capacity(u64::MAX).memory(1 << 16),
+        builder().capacity(1).memory_bytes(1 << 20),
+        builder().capacity(u64::MAX).memory_bytes(1 << 16),
         builder().exact(512, 128),
     ] {
         let mut filter = builder.build().unwrap();
@@ -83,14 +83,14 @@ fn any_two_give_the_third<V: Variant>() {
     {
         let plan = builder().capacity(capacity).rate(rate).plan().unwrap();
         assert_eq!((plan.capacity, plan.rate), (capacity, rate));
-        let most = builder().memory(plan.memory_bytes).rate(rate).plan().unwrap();
+        let most = builder().memory_bytes(plan.memory_bytes).rate(rate).plan().unwrap();
         assert!(
             (capacity..capacity + capacity / 200).contains(&most.capacity),
             "{plan:?} {most:?}"
         );
         let exact = builder().exact(plan.bits, plan.hashes).rate(rate).plan().unwrap();
         assert!((capacity..capacity + capacity / 200).contains(&exact.capacity), "{exact:?}");
-        let least = builder().memory(plan.memory_bytes).capacity(capacity).plan().unwrap();
+        let least = builder().memory_bytes(plan.memory_bytes).capacity(capacity).plan().unwrap();
         // A counting filter is planned with its map at its largest, which a sparser bitmap avoids.
         let lowest = if V::KIND == Kind::Counting { 0.2 } else { 0.85 };
         assert!((lowest..1.01).contains(&(least.rate / rate)), "{plan:?} {least:?}");

@@ -31,7 +31,7 @@ fn a_mismatch_is_named_and_changes_nothing<V: Variant>() {
     };
     let mut filter = make(1024, 8, 0);
     assert_error(filter.union(&make(1024, 8, 1)), &["seed: 0 and 1"]);
-    assert_error(filter.union(&make(512, 8, 0)), &["bits: 1024 and 512"]);
+    assert_error(filter.union(&make(512, 8, 0)), &["bits: 1024 and 512", "capacity"]);
     assert_error(filter.union(&make(1024, 16, 0)), &["hashes: 8 and 16"]);
     assert_eq!(filter, make(1024, 8, 0));
 }
