@@ -122,6 +122,11 @@ impl<V: Variant, S: Bits> Filter<V, S> {
         self.store.memory_bytes()
     }
 
+    /// The instructions that it runs on.
+    pub fn vector_path(&self) -> VectorPath {
+        self.prober.path
+    }
+
     /// Runs on `path` from now on, in place of the CPU's best.
     pub fn set_vector_path(&mut self, path: VectorPath) {
         self.prober.path = path;

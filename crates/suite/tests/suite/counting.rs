@@ -62,6 +62,14 @@ fn an_insert_counts_even_if_the_key_tested_present() {
 }
 
 #[test]
+fn filters_with_the_same_bits_differ_by_their_counts() {
+    let of_copies = |copies| filled::<Counting>(1000, 0.01, &vec![7; copies]);
+    for copies in [1, 4, 5, 200] {
+        assert_ne!(of_copies(copies), of_copies(copies + 1));
+    }
+}
+
+#[test]
 fn removing_an_absent_key_changes_nothing() {
     let before: CountingFilter = filled(1000, 1e-4, &random(0..1000));
     let absent: Vec<_> = (ABSENT..ABSENT + 5000).filter(|key| !before.contains(key)).collect();
@@ -142,8 +150,12 @@ fn memory_stays_within_its_budget() {
     assert!(bits(&filter) <= 75.0, "{}", bits(&filter));
 
     filter.clear();
-    filter.extend(keys.iter().flat_map(|key| [key; 5]));
+    let mut fresh = CountingFilter::new(1_000_000, 0.01).unwrap();
+    for filter in [&mut filter, &mut fresh] {
+        filter.extend(keys.iter().flat_map(|key| [key; 5]));
+    }
     assert!(bits(&filter) <= 75.0, "{}", bits(&filter));
+    assert_eq!(filter.memory_bytes(), fresh.memory_bytes());
 }
 
 #[test]

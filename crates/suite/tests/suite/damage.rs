@@ -1,5 +1,8 @@
 //! Damaged and hostile files get an error from every loader.
 
+use std::error::Error as _;
+use std::io::{self, Read};
+
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::support::*;
@@ -8,6 +11,7 @@ for_each!(variant:
     any_flip_or_cut_is_an_error,
     lying_headers_are_errors,
     a_failed_write_is_an_error,
+    a_failed_read_is_an_error,
 );
 for_each!(layout: a_damaged_growing_filter_is_an_error, a_damaged_view_is_an_error);
 
@@ -123,6 +127,15 @@ fn a_damaged_growing_filter_is_an_error<L: Layout>() {
     ] {
         assert_error(Growing::<L>::from_bytes(&forged(&bytes, at, &[value])), &[words]);
     }
+
+    // The second stage's header, with its own checksum made good too.
+    let stage = bytes.windows(8).rposition(|magic| magic == b"BLOOMLAB").unwrap();
+    let full = forged(&bytes, 72, &[0]);
+    for (at, value) in [(24, 1), (32, 0), (32, 1000), (40, 0.01f64.to_bits())] {
+        let header = forged(&full[stage..], at, &value.to_le_bytes());
+        let outcome = Growing::<L>::from_bytes(&forged(&full, stage, &header[..64]));
+        assert_error(outcome, &["contradict"]);
+    }
 }
 
 fn a_failed_write_is_an_error<V: Variant>() {
@@ -131,4 +144,20 @@ fn a_failed_write_is_an_error<V: Variant>() {
     let folder = tempfile::tempdir().unwrap();
     assert!(matches!(filter.save(folder.path().join("no/such")), Err(Error::Io(_))));
     assert!(matches!(Filter::<V>::load(folder.path().join("none")), Err(Error::Io(_))));
+}
+
+fn a_failed_read_is_an_error<V: Variant>() {
+    struct Broken;
+
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            // An error with a cause of its own.
+            Err(io::Error::other(
+                std::ffi::CString::new([0xff]).unwrap().into_string().unwrap_err(),
+            ))
+        }
+    }
+
+    let error = Filter::<V>::read_from(sample::<V>()[..100].chain(Broken)).unwrap_err();
+    assert!(matches!(error, Error::Io(_)) && error.source().is_some(), "{error:?}");
 }

@@ -28,6 +28,7 @@ fn it_keeps_its_rate_and_its_memory_at_every_size<L: Layout>() {
             assert_holds(hits, 100_000, rate, (rate, held));
             let health = filter.health();
             assert_holds(hits, 100_000, health.current_rate, health);
+            assert_holds((health.current_rate * 1e5) as u64, hits, 1.0, health);
             assert!(health.current_rate < rate && (0.35..0.7).contains(&health.fill), "{health:?}");
 
             while filter.capacity() == capacity {
@@ -37,7 +38,8 @@ fn it_keeps_its_rate_and_its_memory_at_every_size<L: Layout>() {
             assert_eq!(filter.capacity(), 2 * capacity);
             let ideal =
                 Filter::<L>::builder().capacity(held).rate(rate).plan().unwrap().memory_bytes;
-            assert!(rate > 0.01 || filter.memory_bytes() as f64 <= 4.5 * ideal as f64);
+            let times = filter.memory_bytes() as f64 / ideal as f64;
+            assert!(times > 1.9 && (times <= 4.5 || rate > 0.01), "{rate}: {times}");
         }
         assert!(random(0..held).iter().step_by(7).all(|key| filter.contains(key)));
     }
@@ -61,7 +63,10 @@ fn batches_do_as_single_calls<L: Layout>() {
 
 fn it_goes_on_growing_after_a_load<L: Layout>() {
     let mut filter = Growing::<L>::new(100, 1e-3).unwrap();
+    let empty = Growing::from_bytes(&filter.to_bytes()).unwrap();
+    assert_eq!(filter, empty);
     filter.insert_many(&random(0..1000)).unwrap();
+    assert_ne!(filter, empty);
     let (file, mut stream) = (tempfile::NamedTempFile::new().unwrap(), Vec::new());
     filter.save(&file).unwrap();
     filter.write_to(&mut stream).unwrap();

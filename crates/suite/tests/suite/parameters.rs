@@ -50,6 +50,39 @@ fn bad_sizes_are_named<V: Variant>() {
 }
 
 #[test]
+fn a_size_that_no_machine_has_is_still_named() {
+    // An ideal filter at one half takes 1 / ln 2 bits a key.
+    assert_error(ClassicFilter::new(1 << 62, 0.5), &["774541002.3 GiB"]);
+    assert_error(ClassicFilter::new(1 << 30, 1e-12), &["out of reach"]);
+}
+
+/// Shards merge only if every platform and every release makes the same of the same arguments.
+#[test]
+fn sizing_does_not_drift() {
+    fn sizes<V: Variant>() -> [(u64, u32); 6] {
+        let builder = Filter::<V>::builder;
+        let builders = [
+            builder().capacity(100).rate(1e-6),
+            builder().capacity(1_000_000).rate(0.01),
+            builder().capacity(1_000_000_000).rate(1e-9),
+            builder().capacity(1000).bits_per_key(64.0),
+            builder().capacity(1_000_000).memory_bytes(1 << 16),
+            builder().memory_bytes(1 << 30).rate(1e-4),
+        ];
+        builders.map(|builder| builder.plan().map(|plan| (plan.bits, plan.hashes)).unwrap())
+    }
+    assert_eq!(
+        sizes::<Classic>(),
+        [(2893, 19), (9616661, 6), (43371679812, 30), (64000, 43), (524288, 1), (8589934592, 13)]
+    );
+    assert_eq!(
+        sizes::<Blocked>(),
+        [(3072, 24), (10099712, 8), (45634703360, 32), (64000, 48), (524288, 8), (8589934592, 16)]
+    );
+    assert_eq!(sizes::<Counting>()[3..], [(19456, 8), (56832, 8), (2685652992, 16)]);
+}
+
+#[test]
 fn blocked_geometry_is_in_whole_lines() {
     assert_error(
         BlockedFilter::builder().exact(100, 8).build(),
@@ -128,17 +161,17 @@ fn a_classic_filter_takes_exact_counts() {
 #[test]
 fn the_bitmap_checks_every_access() {
     let mut bitmap = Bitmap::new(700).unwrap();
-    for bit in [0, 9, 9, 511, 512, 699] {
+    for bit in [0, 9, 9, 509, 511, 512, 699] {
         bitmap.set(bit).unwrap();
     }
     bitmap.clear(511).unwrap();
     bitmap.clear(510).unwrap();
     let set: Vec<_> = (0..700).filter(|&bit| bitmap.get(bit).unwrap()).collect();
-    assert_eq!(set, [0, 9, 512, 699]);
+    assert_eq!(set, [0, 9, 509, 512, 699]);
     assert_eq!(bitmap.get(700), None);
     assert_error(bitmap.set(700), &["index is 700", "below 700"]);
     assert_error(bitmap.clear(u64::MAX), &["below 700"]);
-    assert_error(Bitmap::new(u64::MAX), &["cannot allocate"]);
+    assert_error(Bitmap::new(u64::MAX), &["2305843009213693952 bytes (2147483648.0 GiB)"]);
     assert_eq!(Bitmap::new(0).unwrap().get(0), None);
     assert_ne!(Bitmap::new(1).unwrap(), Bitmap::new(2).unwrap());
 }

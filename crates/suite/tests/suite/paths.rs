@@ -30,6 +30,7 @@ fn all_calls_agree_with_the_oracle<V: Variant>() {
         let on_path = |path| {
             let mut filter = empty.clone();
             filter.set_vector_path(path);
+            assert_eq!(filter.vector_path(), path);
             [filter.clone(), filter.clone(), filter.clone(), filter]
         };
         let mut paths: Vec<_> = VectorPath::available().into_iter().map(on_path).collect();

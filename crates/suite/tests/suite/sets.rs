@@ -79,10 +79,10 @@ fn overfill_is_reported<V: Variant>() {
 }
 
 fn a_full_filter_has_usable_statistics<V: Variant>() {
-    for (capacity, rate) in [(100, 0.01), (3, 0.5), (1000, 0.9), (1000, 0.999)] {
+    for (capacity, rate) in [(100, 0.01), (3, 0.5), (100, 0.8), (1000, 0.9), (1000, 0.999)] {
         let health = filled::<V>(capacity, rate, &random(0..100_000)).health();
         assert_eq!((health.fill, health.current_rate), (1.0, 1.0));
         assert!((1..100_000).contains(&health.estimated_len), "{health:?}");
-        assert!(health.over_capacity || rate > 0.1, "{capacity} at {rate}: {health:?}");
+        assert!(health.over_capacity || rate > 0.8, "{capacity} at {rate}: {health:?}");
     }
 }
