@@ -2,20 +2,17 @@
 
 mod files;
 mod pending;
+mod stage;
 
 use alloc::vec::Vec;
 use core::fmt;
-use core::ops::RangeInclusive;
 
 use self::pending::Pending;
+use self::stage::new_stage;
 use crate::batch::assert_same_length;
 use crate::filter::Spec;
 use crate::variant::Layout;
-use crate::{Bitmap, Error, Filter, Health, Key, hash, sizing};
-
-/// Stage i gets SPREAD / ((SPREAD + i)(SPREAD + i + 1)) of the rate. These shares sum to 1, and
-/// shrink so slowly that the twentieth stage needs only 5 more bits a key than the first.
-const SPREAD: f64 = 8.0;
+use crate::{Bitmap, Error, Filter, Health, Key, sizing};
 
 /// A smaller first stage would save little memory and cost every lookup more stages.
 const LEAST_CAPACITY: u64 = 64;
@@ -244,33 +241,4 @@ impl<L: Layout> fmt::Debug for Growing<L> {
             .field("seed", &self.spec.seed)
             .finish()
     }
-}
-
-/// Stage number `index`, for as many of the `wanted` keys as it can take beyond the `held` of earlier stages.
-///
-/// Digests collide in all stages alike, so their floor is paid once, out of the share of the rate
-/// that later stages have not yet spent. The last possible stage is cut to what that allows.
-fn new_stage<L: Layout>(
-    rate: f64,
-    seed: u64,
-    index: usize,
-    held: u64,
-    wanted: RangeInclusive<u64>,
-) -> Result<Filter<L, Bitmap>, Error> {
-    let step = SPREAD + index as f64;
-    let unspent = rate * SPREAD / (step + 1.0);
-    let most_keys = (unspent / hash::floor(1)) as u64;
-    let capacity = most_keys.saturating_sub(held).min(*wanted.end());
-    if !wanted.contains(&capacity) {
-        let keys = held.saturating_add(*wanted.start());
-        return Err(Error::BelowFloor {
-            rate,
-            keys,
-            floor: hash::floor(keys) * (step + 1.0) / SPREAD,
-        });
-    }
-    let share = unspent / step;
-    let geometry = sizing::for_bitmap_rate::<L>(capacity, share)?;
-    let spec = Spec { geometry, seed, capacity, rate: share };
-    Ok(Filter::from_parts(spec, Bitmap::new(geometry.bits)?))
 }

@@ -1,0 +1,41 @@
+//! How the rate is shared out among the stages.
+
+use core::ops::RangeInclusive;
+
+use crate::filter::Spec;
+use crate::variant::Layout;
+use crate::{Bitmap, Error, Filter, hash, sizing};
+
+/// Stage i gets SPREAD / ((SPREAD + i)(SPREAD + i + 1)) of the rate. These shares sum to 1, and
+/// shrink so slowly that the twentieth stage needs only 5 more bits a key than the first.
+const SPREAD: f64 = 8.0;
+
+/// Stage number `index`, for as many of the `wanted` keys as it can take beyond the `held` of
+/// earlier stages.
+///
+/// Digests collide in all stages alike, so their floor is paid once, out of the share of the rate
+/// that later stages have not yet spent. The last possible stage is cut to what that allows.
+pub(super) fn new_stage<L: Layout>(
+    rate: f64,
+    seed: u64,
+    index: usize,
+    held: u64,
+    wanted: RangeInclusive<u64>,
+) -> Result<Filter<L, Bitmap>, Error> {
+    let step = SPREAD + index as f64;
+    let unspent = rate * SPREAD / (step + 1.0);
+    let most_keys = (unspent / hash::floor(1)) as u64;
+    let capacity = most_keys.saturating_sub(held).min(*wanted.end());
+    if !wanted.contains(&capacity) {
+        let keys = held.saturating_add(*wanted.start());
+        return Err(Error::BelowFloor {
+            rate,
+            keys,
+            floor: hash::floor(keys) * (step + 1.0) / SPREAD,
+        });
+    }
+    let share = unspent / step;
+    let geometry = sizing::for_bitmap_rate::<L>(capacity, share)?;
+    let spec = Spec { geometry, seed, capacity, rate: share };
+    Ok(Filter::from_parts(spec, Bitmap::new(geometry.bits)?))
+}
