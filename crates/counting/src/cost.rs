@@ -1,6 +1,8 @@
 //! What planes and map entries cost, and so what a filter will come to.
 
-use bloomlab_core::variant::Geometry;
+use bloomlab_core::variant::{Geometry, LINE_BITS};
+
+use crate::excess::shelf_bits;
 
 /// Two planes count to 4, which at a rate of 1% is enough for all but one counter in 700.
 pub(crate) const FIRST_PLANES: usize = 2;
@@ -27,18 +29,19 @@ pub(crate) fn first_review(plane_bytes: u64) -> usize {
 pub(crate) fn expected_bytes(geometry: Geometry, keys: u64) -> u64 {
     let plane_bytes = geometry.bits / 8;
     let mean = keys as f64 * f64::from(geometry.hashes) / geometry.bits as f64;
-    let entries = |planes, sigmas: f64| {
-        let entries = geometry.bits as f64 * poisson_above(mean, most_in(planes));
-        entries + sigmas * libm::sqrt(entries)
-    };
+    let entries = |planes| geometry.bits as f64 * poisson_above(mean, most_in(planes));
+    let give_or_take = |count: f64, sigmas: f64| count + sigmas * libm::sqrt(count);
     // A map at its fullest costs more than the plane that replaces it, so doubt goes to fewer planes.
     let planes = (FIRST_PLANES..64)
-        .find(|&planes| entries(planes, -4.0) <= first_review(plane_bytes) as f64)
+        .find(|&planes| give_or_take(entries(planes), -4.0) <= first_review(plane_bytes) as f64)
         .unwrap_or(64);
-    let entries = entries(planes, 6.0) + 3.0;
+    // Of x entries in a line, at most x(x - 1) / 10 miss its shelf. The 4 allows for uneven lines.
+    let entries = give_or_take(entries(planes), 6.0);
+    let in_map = entries * (entries / (geometry.bits / LINE_BITS) as f64 / 4.0).min(1.0) + 3.0;
     (plane_bytes + PLANE_HANDLE_BYTES)
         .saturating_mul(planes as u64 + 1)
-        .saturating_add((entries * WORST_ENTRY_BYTES as f64) as u64)
+        .saturating_add(shelf_bits(geometry.bits).next_multiple_of(LINE_BITS) / 8)
+        .saturating_add((in_map * WORST_ENTRY_BYTES as f64) as u64)
 }
 
 /// The chance that a Poisson count, less one, is above `most`.

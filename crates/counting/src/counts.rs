@@ -2,7 +2,7 @@
 //!
 //! A counter is spread over three places. The filter's bitmap says whether it is above zero.
 //! Its *extra*, the count less one, is a binary number with one digit in each plane. An extra too
-//! large for the planes leaves them all ones, and its *excess* goes in a map.
+//! large for the planes leaves them all ones, and its *excess* is kept apart.
 
 use alloc::vec::Vec;
 
@@ -12,10 +12,8 @@ use bloomlab_core::variant::{
 use bloomlab_core::{Bitmap, Error};
 
 use crate::cost::{FIRST_PLANES, WORST_ENTRY_BYTES, first_review, most_in};
+use crate::excess::Excess;
 use crate::{files, kernels};
-
-/// From a bit's index to its counter's excess, which is above zero.
-pub(crate) type Excess = hashbrown::HashMap<u64, u64>;
 
 /// All of a counting filter's counts but the bitmap.
 #[derive(Clone, Debug)]
@@ -32,24 +30,20 @@ impl Counts {
     pub(crate) fn extra(&self, bit: u64) -> u64 {
         let digits = self.planes.iter().rev().map(|plane| plane.get(bit) == Some(true));
         let in_planes = digits.fold(0, |value, digit| value << 1 | u64::from(digit));
-        self.excess.get(&bit).map_or(in_planes, |excess| excess.saturating_add(in_planes))
+        self.excess.get(bit).saturating_add(in_planes)
     }
 
     pub(crate) fn set_extra(&mut self, bit: u64, extra: u64) {
         let in_planes = extra.min(self.most_in_planes());
         write_digits(&mut self.planes, bit, in_planes);
-        if extra > in_planes {
-            self.excess.insert(bit, extra - in_planes);
-        } else {
-            self.excess.remove(&bit);
-        }
+        self.excess.update(bit, |_| extra - in_planes);
     }
 
     pub(crate) fn most_in_planes(&self) -> u64 {
         most_in(self.planes.len())
     }
 
-    /// Adds planes if they would now cost less than the map entries that they replace.
+    /// Adds planes if they would now cost less than the excesses that they replace would in a map.
     #[inline]
     pub(crate) fn review(&mut self) {
         if self.excess.len() > self.review_at {
@@ -60,7 +54,7 @@ impl Counts {
     #[cold]
     fn rebalance(&mut self) {
         let mut by_digits = [0; 65];
-        for excess in self.excess.values() {
+        for (_, excess) in self.excess.iter() {
             by_digits[digits(excess.saturating_add(self.most_in_planes()))] += 1;
         }
         let plane_bytes = self.planes[0].memory_bytes() as u64;
@@ -69,7 +63,7 @@ impl Counts {
             planes as u64 * plane_bytes + entries * WORST_ENTRY_BYTES
         };
         if let Some(planes) = (self.planes.len()..=64).min_by_key(bytes) {
-            // Without the memory for more planes, the map goes on counting exactly.
+            // Without the memory for more planes, the excess goes on counting exactly.
             let _ = self.widen(planes);
         }
         self.review_at = first_review(plane_bytes).max(2 * self.excess.len());
@@ -83,21 +77,15 @@ impl Counts {
         if added.is_empty() {
             return Ok(());
         }
+        let old = core::mem::replace(&mut self.excess, Excess::new(bits)?);
         self.planes.extend(added);
-        let most = self.most_in_planes();
-        self.excess.retain(|&bit, excess| {
-            let extra = excess.saturating_add(old_most);
-            write_digits(&mut self.planes, bit, extra.min(most));
-            *excess = extra.saturating_sub(most);
-            *excess > 0
-        });
-        self.excess.shrink_to_fit();
+        old.iter().for_each(|(bit, excess)| self.set_extra(bit, excess.saturating_add(old_most)));
         Ok(())
     }
 
     /// At least the largest count.
     fn bound(&self) -> u128 {
-        let excess = self.excess.values().copied().max().unwrap_or(0);
+        let excess = self.excess.iter().map(|(_, excess)| excess).max().unwrap_or(0);
         let used = |plane: &Bitmap| !plane.lines().iter().all(kernels::is_empty);
         let planes = self.planes.iter().rposition(used).map_or(0, |top| top + 1);
         u128::from(most_in(planes)) + u128::from(excess) + 1
@@ -133,18 +121,18 @@ impl Counters for Counts {
         for _ in 0..FIRST_PLANES {
             planes.push(Bitmap::new(bits)?);
         }
-        Ok(Self { planes, excess: Excess::new(), review_at: first_review(bits / 8) })
+        Ok(Self { planes, excess: Excess::new(bits)?, review_at: first_review(bits / 8) })
     }
 
     fn memory_bytes(&self) -> usize {
         let plane_bytes = self.planes[0].memory_bytes() + size_of::<Bitmap>();
-        self.planes.len() * plane_bytes + self.excess.allocation_size()
+        self.planes.len() * plane_bytes + self.excess.memory_bytes()
     }
 
     fn clear(&mut self) {
         self.planes.truncate(FIRST_PLANES);
         self.planes.iter_mut().for_each(Store::clear);
-        self.excess = Excess::new();
+        self.excess.clear();
         self.review_at = first_review(self.planes[0].bits() / 8);
     }
 
@@ -163,7 +151,7 @@ impl Counters for Counts {
             }
             counts.review();
         }
-        for (&bit, &excess) in &added.excess {
+        for (bit, excess) in added.excess.iter() {
             counts.set_extra(bit, counts.extra(bit) + excess);
             counts.review();
         }

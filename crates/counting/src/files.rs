@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use bloomlab_core::variant::{Bits, BitsMut, Counters, Decoder, Encoder, LINE_BITS, Line};
+use bloomlab_core::variant::{Bits, BitsMut, Counters, Decoder, Encoder, Line};
 use bloomlab_core::{Bitmap, Error};
 
 use crate::counts::{Counts, digits, read_bit, write_bit};
@@ -13,9 +13,6 @@ use crate::kernels::{is_empty, set_bits, to_words, zip};
 
 const GROUP_LINES: usize = 512;
 const EMPTY: Line = [0; 64];
-
-/// The excess is sorted in this many parts, to keep the copy small beside the filter.
-const PARTS: usize = 4;
 
 #[derive(PartialEq)]
 pub(crate) struct Group {
@@ -25,15 +22,13 @@ pub(crate) struct Group {
 
 pub(crate) fn groups(counts: &Counts) -> impl Iterator<Item = Group> {
     let lines = counts.planes[0].lines().len();
-    let mut large = large_extras(counts).peekable();
     (0..lines).step_by(GROUP_LINES).map(move |first| {
         let cells = first..lines.min(first + GROUP_LINES);
         let mut all = Vec::with_capacity(cells.len() * (counts.planes.len() + 1));
         let depths = cells.map(|cell| {
             let start = all.len();
             all.extend(counts.planes.iter().map(|plane| plane.lines()[cell]));
-            while let Some((bit, extra)) = large.next_if(|(bit, _)| bit / LINE_BITS == cell as u64)
-            {
+            for (bit, extra) in large_extras(counts, cell) {
                 all.resize(all.len().max(start + digits(extra)), EMPTY);
                 for (digit, line) in all[start..].iter_mut().enumerate() {
                     write_bit(line, bit, extra >> digit & 1 == 1);
@@ -48,17 +43,14 @@ pub(crate) fn groups(counts: &Counts) -> impl Iterator<Item = Group> {
     })
 }
 
-/// The extras that have an excess, in the order of their bits.
-fn large_extras(counts: &Counts) -> impl Iterator<Item = (u64, u64)> {
-    let part_bits = counts.planes[0].bits().div_ceil(PARTS as u64);
-    (0..PARTS as u64).flat_map(move |part| {
-        let bits = part * part_bits..(part + 1) * part_bits;
-        let entries = counts.excess.iter().filter(|(bit, _)| bits.contains(bit));
-        let mut extras: Vec<_> = entries
-            .map(|(&bit, excess)| (bit, excess.saturating_add(counts.most_in_planes())))
-            .collect();
-        extras.sort_unstable_by_key(|&(bit, _)| bit);
-        extras
+/// The extras of line `cell` that have an excess, with their bits.
+fn large_extras(counts: &Counts, cell: usize) -> impl Iterator<Item = (u64, u64)> {
+    let start = if counts.excess.any_in(cell) { [0xff; 64] } else { EMPTY };
+    let digits = counts.planes.iter().map(|plane| &plane.lines()[cell]);
+    let full = digits.fold(start, |full, line| zip(&full, line, |a, b| a & b));
+    set_bits(to_words(&full), cell).filter_map(|bit| {
+        let excess = counts.excess.get(bit);
+        (excess > 0).then(|| (bit, excess.saturating_add(counts.most_in_planes())))
     })
 }
 
@@ -71,7 +63,7 @@ pub(crate) fn encode(counts: &Counts, encoder: &mut Encoder<'_>) -> Result<(), E
 
 pub(crate) fn decode(bitmap: &Bitmap, decoder: &mut Decoder<'_>) -> Result<Counts, Error> {
     let mut counts = Counts::new(bitmap.bits())?;
-    let (mut depths, mut all, mut excess) = ([0; GROUP_LINES], Vec::new(), Vec::new());
+    let (mut depths, mut all) = ([0; GROUP_LINES], Vec::new());
     for (group, present) in bitmap.lines().chunks(GROUP_LINES).enumerate() {
         let depths = &mut depths[..present.len()];
         decoder.read(depths)?;
@@ -91,18 +83,14 @@ pub(crate) fn decode(bitmap: &Bitmap, decoder: &mut Decoder<'_>) -> Result<Count
                     "its counters contradict its bitmap or their depth".into(),
                 ));
             }
-            store_line(&mut counts, group * GROUP_LINES + i, digits, &mut excess);
+            store_line(&mut counts, group * GROUP_LINES + i, digits)?;
+            counts.review();
         }
-        // A group's entries go in together, so that their cache misses overlap.
-        let bytes = 2 * (counts.excess.allocation_size() + size_of_val(&excess[..])) as u128;
-        counts.excess.try_reserve(excess.len()).map_err(|_| Error::Allocation { bytes })?;
-        counts.excess.extend(excess.drain(..));
-        counts.review();
     }
     Ok(counts)
 }
 
-fn store_line(counts: &mut Counts, cell: usize, digits: &[Line], excess: &mut Vec<(u64, u64)>) {
+fn store_line(counts: &mut Counts, cell: usize, digits: &[Line]) -> Result<(), Error> {
     let large = union(digits.get(counts.planes.len()..).unwrap_or_default());
     for (plane, line) in counts.planes.iter_mut().zip(digits) {
         plane.lines_mut()[cell] = zip(line, &large, |a, b| a | b);
@@ -110,8 +98,11 @@ fn store_line(counts: &mut Counts, cell: usize, digits: &[Line], excess: &mut Ve
     for bit in set_bits(to_words(&large), cell) {
         let extra =
             digits.iter().rev().fold(0, |sum, line| sum << 1 | u64::from(read_bit(line, bit)));
-        excess.push((bit, extra - counts.most_in_planes()));
+        let excess = extra - counts.most_in_planes();
+        counts.excess.reserve()?;
+        counts.excess.update(bit, |_| excess);
     }
+    Ok(())
 }
 
 fn union(lines: &[Line]) -> Line {

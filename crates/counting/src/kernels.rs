@@ -5,7 +5,7 @@ use bloomlab_core::Bitmap;
 use bloomlab_core::variant::{Bits, BitsMut, LINE_BITS, Line, Spot, words};
 use fearless_simd::{prelude::*, u64x8};
 
-use crate::counts::Excess;
+use crate::excess::Excess;
 
 /// Adds one to the picked counters, and tells whether any was zero. Those that the planes cannot
 /// take further are passed to `overflow`.
@@ -48,13 +48,15 @@ pub(crate) fn decrement<S: Simd>(
     Spot { cell, picks }: Spot,
 ) {
     let (mut picked, was_present) = (mask(simd, picks), load(simd, &present[cell]));
-    let (mut full, mut above_one) = (picked, u64x8::splat(simd, 0));
+    let mut above_one = u64x8::splat(simd, 0);
     for plane in &*planes {
-        let digits = load(simd, &plane.lines()[cell]);
-        full &= digits;
-        above_one |= digits;
+        above_one |= load(simd, &plane.lines()[cell]);
     }
-    if any(full) {
+    if excess.may_hold(cell, picks) {
+        let mut full = picked;
+        for plane in &*planes {
+            full &= load(simd, &plane.lines()[cell]);
+        }
         picked &= !u64x8::load_array(simd, take_excess(excess, full.to_array(), cell));
     }
     store(was_present & !(picked & !above_one), &mut present[cell]);
@@ -71,8 +73,7 @@ pub(crate) fn decrement<S: Simd>(
 #[inline(never)]
 pub(crate) fn add_excess(excess: &mut Excess, overflowed: [u64; 8], cell: usize) {
     for bit in set_bits(overflowed, cell) {
-        let count = excess.entry(bit).or_insert(0);
-        *count = count.saturating_add(1);
+        excess.update(bit, |count| count.saturating_add(1));
     }
 }
 
@@ -81,12 +82,8 @@ pub(crate) fn add_excess(excess: &mut Excess, overflowed: [u64; 8], cell: usize)
 fn take_excess(excess: &mut Excess, full: [u64; 8], cell: usize) -> [u64; 8] {
     let mut taken = [0; 8];
     for bit in set_bits(full, cell) {
-        let Some(count) = excess.get_mut(&bit) else { continue };
-        *count -= 1;
-        if *count == 0 {
-            excess.remove(&bit);
-        }
-        taken[(bit % LINE_BITS / 64) as usize] |= 1 << (bit % 64);
+        let had_any = excess.update(bit, |count| count.saturating_sub(1)) > 0;
+        taken[(bit % LINE_BITS / 64) as usize] |= u64::from(had_any) << (bit % 64);
     }
     taken
 }

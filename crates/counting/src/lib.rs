@@ -5,6 +5,7 @@ extern crate alloc;
 
 mod cost;
 mod counts;
+mod excess;
 mod files;
 mod kernels;
 #[cfg(feature = "rayon")]

@@ -32,12 +32,17 @@ impl Variant for Counting {
         cost::expected_bytes(geometry, keys)
     }
 
-    #[inline]
+    #[inline(always)]
     fn insert(prober: &Prober<Blocked>, store: &mut Store, digest: u64) -> bool {
-        let new = dispatch!(prober.level(), simd => match prober.only_spot(digest) {
-            Some(spot) => insert(simd, store, once(spot)),
-            None => insert(simd, store, prober.spots(digest)),
-        });
+        // Apart, so that the usual case saves no registers: fewer instructions overlap more misses.
+        #[inline(never)]
+        fn at_several(prober: &Prober<Blocked>, store: &mut Store, digest: u64) -> bool {
+            dispatch!(prober.level(), simd => insert(simd, store, prober.spots(digest)))
+        }
+        let new = match prober.only_spot(digest) {
+            Some(spot) => dispatch!(prober.level(), simd => insert(simd, store, once(spot))),
+            None => at_several(prober, store, digest),
+        };
         store.counters.review();
         new
     }
@@ -76,11 +81,15 @@ impl Deletes for Counting {
     }
 
     fn remove_many(prober: Prober<Blocked>, store: &mut Store, keys: &[impl Key]) -> usize {
-        let mut count = 0;
+        let (mut count, shelves) = (0, store.counters.excess.prefetcher());
+        let fetch = fetch_all(store.bitmap.lines(), &mut store.counters.planes);
         dispatch!(prober.level(), simd => prober.pipeline(
             keys,
             &mut unread(keys.len()),
-            fetch_all(store.bitmap.lines(), &mut store.counters.planes),
+            |cell| {
+                fetch(cell);
+                shelves.fetch(cell);
+            },
             #[inline(always)]
             |spots| {
                 let removed = remove(simd, store, spots.iter().copied());
