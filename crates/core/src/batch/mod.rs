@@ -3,15 +3,15 @@
 //! Everything here is inlined into one dispatched function, closures included. A closure that
 //! is not would be compiled without the vector instructions.
 
+pub(crate) mod lookup;
+
 use bytemuck::must_cast_slice_mut;
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 
 use crate::Key;
 use crate::cpu::Prefetcher;
 use crate::layout::{Layout, MAX_HASHES, Spot};
 use crate::lines::Line;
-pub(crate) mod lookup;
-
 use crate::prober::{NEAR_BYTES, Prober};
 
 /// How many probes are located, and prefetched, ahead of the one being made.
@@ -20,13 +20,6 @@ const _: () = assert!(AHEAD >= MAX_HASHES as usize, "the ring holds at least one
 
 /// Keys that are drawn from an iterator at once.
 pub(crate) const CHUNK: usize = 1024;
-
-/// Whether single calls beat setting up a batch. In the cache there are no misses to overlap, so
-/// it takes more keys to repay.
-#[inline(always)]
-pub(crate) fn is_few(keys: usize, filter_bytes: usize) -> bool {
-    keys < 16 || (keys < 128 && filter_bytes <= NEAR_BYTES)
-}
 
 /// What a batch keeps of each key's answer: the `bool`, or with `()` nothing, at no cost.
 pub trait Answer: Copy {
@@ -97,6 +90,14 @@ fn ring<I, T: Copy, A>(
 }
 
 impl<L: Layout> Prober<L> {
+    /// Whether single calls beat setting up a batch. In the cache there are no misses to overlap,
+    /// so it takes more work to repay.
+    #[inline(always)]
+    pub(crate) fn is_few(self, keys: usize, filter_bytes: usize) -> bool {
+        let hashes = (self.probes * L::WORDS) as usize;
+        keys < 16 || (keys.saturating_mul(hashes) < 1024 && filter_bytes <= NEAR_BYTES)
+    }
+
     /// Calls `visit` with the probes of each key in order, having called `fetch` on their cells
     /// well before.
     #[inline(always)]
@@ -139,17 +140,32 @@ impl<L: Layout> Prober<L> {
         keys: &[impl Key],
         out: &mut [A],
     ) {
-        let near = size_of_val(lines) <= NEAR_BYTES;
-        let cells: &mut [L::Cell] = must_cast_slice_mut(lines);
-        // One-word probes in the cache gain nothing from vectors or from prefetching.
-        if L::WORDS == 1 && near {
+        let cells = must_cast_slice_mut(lines);
+        dispatch!(self.level(), simd => self.set_many(simd, cells, keys, out));
+    }
+
+    /// A function of its own, since what a closure captures is read again after every store.
+    #[inline(always)]
+    fn set_many<A: Answer>(
+        self,
+        simd: impl Simd,
+        cells: &mut [L::Cell],
+        keys: &[impl Key],
+        out: &mut [A],
+    ) {
+        // In the cache, handing several probes through the ring costs more than it hides.
+        if self.probes > 1 && size_of_val(cells) <= NEAR_BYTES {
             for (key, new) in keys.iter().zip(out) {
-                *new = A::keep(L::insert_one(&self, cells, key.digest()));
+                *new = A::keep(self.set_all(
+                    key,
+                    #[inline(always)]
+                    |spot| L::set(simd, &mut cells[spot.cell], spot.picks),
+                ));
             }
             return;
         }
         let memory = Prefetcher::new(cells);
-        dispatch!(self.level(), simd => self.pipeline(
+        self.pipeline(
             keys,
             out,
             |cell| memory.fetch(cell),
@@ -161,6 +177,6 @@ impl<L: Layout> Prober<L> {
                 }
                 new
             },
-        ));
+        );
     }
 }

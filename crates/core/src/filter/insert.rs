@@ -1,6 +1,6 @@
 //! Putting keys in.
 
-use crate::batch::{CHUNK, assert_same_length, gather, is_few, unread};
+use crate::batch::{CHUNK, assert_same_length, gather, unread};
 use crate::variant::{Answer, Bits, Variant};
 use crate::{Filter, Key};
 
@@ -59,7 +59,7 @@ impl<V: Variant> Filter<V> {
 
     #[inline(always)]
     fn insert_batch<A: Answer>(&mut self, keys: &[impl Key], new: &mut [A]) {
-        if is_few(keys.len(), size_of_val(self.store.lines())) {
+        if self.prober.is_few(keys.len(), size_of_val(self.store.lines())) {
             keys.iter().zip(new).for_each(|(key, new)| *new = A::keep(self.insert(key)));
         } else {
             V::insert_many(self.prober, &mut self.store, keys, new);

@@ -1,6 +1,6 @@
 //! Asking for keys.
 
-use crate::batch::{CHUNK, assert_same_length, gather, is_few};
+use crate::batch::{CHUNK, assert_same_length, gather};
 use crate::variant::{Bits, Variant};
 use crate::{Filter, Key};
 
@@ -40,7 +40,7 @@ impl<V: Variant, S: Bits> Filter<V, S> {
     #[track_caller]
     pub fn contains_many(&self, keys: &[impl Key], present: &mut [bool]) {
         assert_same_length(keys.len(), present.len());
-        if is_few(keys.len(), size_of_val(self.store.lines())) {
+        if self.prober.is_few(keys.len(), size_of_val(self.store.lines())) {
             keys.iter().zip(present).for_each(|(key, present)| *present = self.contains(key));
         } else {
             self.prober.contains_many(self.store.lines(), keys, present);

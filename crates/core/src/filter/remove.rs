@@ -1,6 +1,5 @@
 //! Taking keys out, for variants that count.
 
-use crate::batch::is_few;
 use crate::variant::{Bits, Counted, Deletes};
 use crate::{Bitmap, Filter, Key};
 
@@ -26,7 +25,7 @@ impl<V: Deletes<Store = Counted<C>>, C> Filter<V, Counted<C>> {
     /// Does as [`remove`](Self::remove) on each key in turn, and returns how many it removed.
     #[inline]
     pub fn remove_many(&mut self, keys: &[impl Key]) -> usize {
-        if is_few(keys.len(), self.store.bitmap.memory_bytes()) {
+        if self.prober.is_few(keys.len(), self.store.bitmap.memory_bytes()) {
             keys.iter().filter(|&key| self.remove(key)).count()
         } else {
             V::remove_many(self.prober, &mut self.store, keys)

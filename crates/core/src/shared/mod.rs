@@ -12,7 +12,7 @@ use bytemuck::must_cast_slice;
 use fearless_simd::dispatch;
 
 use self::protocol::{AtomicCells, Word};
-use crate::batch::{assert_same_length, is_few, lookup::Probe, unread};
+use crate::batch::{assert_same_length, lookup::Probe, unread};
 use crate::filter::{Census, Spec};
 use crate::format::{Encode, Encoder};
 use crate::lines::AtomicLines;
@@ -115,7 +115,7 @@ impl<L: Layout> Shared<L> {
     #[track_caller]
     pub fn contains_many(&self, keys: &[impl Key], present: &mut [bool]) {
         assert_same_length(keys.len(), present.len());
-        if is_few(keys.len(), self.memory_bytes()) {
+        if self.prober.is_few(keys.len(), self.memory_bytes()) {
             keys.iter().zip(present).for_each(|(key, present)| *present = self.contains(key));
         } else {
             dispatch!(self.prober.level(), _ => self.prober.test_many(self.atomic(), keys, present));
