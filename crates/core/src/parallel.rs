@@ -13,7 +13,7 @@ use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use crate::Key;
-use crate::variant::{Layout, Line, Prefetcher, Prober, Spot};
+use crate::variant::{Layout, Line, Prefetcher, Prober, Spot, unread};
 
 /// Keys that one task looks up: enough to dwarf handing the task over.
 const TASK_KEYS: usize = 1 << 14;
@@ -23,6 +23,10 @@ const BLOCK_KEYS: usize = 1 << 18;
 
 /// With more regions than this, a thread does little but locate other threads' keys.
 const MOST_REGIONS: usize = 8;
+
+/// A bitmap this small stays in the last cache, where locating is most of the work. Only the
+/// digests are then shared out.
+const CACHED_BYTES: usize = 16 << 20;
 
 /// A region's probes wait in a queue: so many are located at a time, and so many stay prefetched.
 const STEP: usize = 32;
@@ -59,6 +63,9 @@ impl<L: Layout> Prober<L> {
     }
 
     pub(crate) fn par_insert_many(self, lines: &mut [Line], digests: &[u64]) {
+        if size_of_val(lines) <= CACHED_BYTES {
+            return self.insert_many(lines, digests, &mut unread(digests.len()));
+        }
         let cells: &mut [L::Cell] = must_cast_slice_mut(lines);
         let size = region_cells(cells.len());
         cells.par_chunks_mut(size).enumerate().for_each(|(region, cells)| {

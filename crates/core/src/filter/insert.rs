@@ -67,8 +67,7 @@ impl<V: Variant> Filter<V> {
     }
 
     /// [`insert_many`](Self::insert_many) on rayon's threads, to the same result. It pays from
-    /// about a hundred thousand keys, on a filter larger than the last cache; on one that fits in
-    /// it, two threads can be slower than one.
+    /// about a hundred thousand keys, if they are text or the filter is larger than 16 MiB.
     #[cfg(feature = "rayon")]
     pub fn par_insert_many(&mut self, keys: &[impl Key + Sync]) {
         let insert = |digests: &[u64]| V::par_insert_many(self.prober, &mut self.store, digests);
