@@ -27,7 +27,7 @@ impl Destination {
     pub fn claim(&self) -> Result<File> {
         let path = &self.path;
         ensure!(path != Path::new("-"), "a filter goes to a file, not to standard output");
-        if found_at(path)? == Found::Foreign && !self.force {
+        if file_exists(path)? && !self.force && found_at(path)? == Found::Foreign {
             bail!("{} is not a bloomlab filter; give --force to overwrite it", path.display());
         }
         lock(path)
@@ -46,16 +46,26 @@ pub enum Found {
 }
 
 pub fn found_at(path: &Path) -> Result<Found> {
-    if path.symlink_metadata().is_err() {
+    if !file_exists(path)? {
         return Ok(Found::Nothing);
     }
-    ensure!(path.is_file(), "{}: not a regular file, or a link to one", path.display());
     let (header, _) = open_header(path).with_context(|| path.display().to_string())?;
     Ok(match Kind::of(&header) {
         _ if header.is_empty() => Found::Nothing,
         Err(Error::NotAFilter) => Found::Foreign,
         _ => Found::Filter,
     })
+}
+
+/// Anything else there, such as a folder or a dangling link, is an error.
+fn file_exists(path: &Path) -> Result<bool> {
+    let exists = path.symlink_metadata().is_ok();
+    ensure!(
+        !exists || path.is_file(),
+        "{}: neither a regular file nor a link to one",
+        path.display()
+    );
+    Ok(exists)
 }
 
 /// Takes the [`lock`] of a filter that is to be updated. A mistyped name gets no lock file.

@@ -31,7 +31,7 @@ pub(crate) fn expected_bytes(geometry: Geometry, keys: u64) -> u64 {
     let mean = keys as f64 * f64::from(geometry.hashes) / geometry.bits as f64;
     let entries = |planes| geometry.bits as f64 * poisson_above(mean, most_in(planes));
     let give_or_take = |count: f64, sigmas: f64| count + sigmas * libm::sqrt(count);
-    // A map at its fullest costs more than the plane that replaces it, so doubt goes to fewer planes.
+    // At its worst the map is priced above the plane that replaces it, so doubt goes to fewer planes.
     let planes = (FIRST_PLANES..64)
         .find(|&planes| give_or_take(entries(planes), -4.0) <= first_review(plane_bytes) as f64)
         .unwrap_or(64);

@@ -77,9 +77,14 @@ impl Counts {
         if added.is_empty() {
             return Ok(());
         }
-        let old = core::mem::replace(&mut self.excess, Excess::new(bits)?);
+        let extras = || self.excess.iter().map(|(bit, it)| (bit, it.saturating_add(old_most)));
+        let (most, mut excess) = (most_in(planes), Excess::new(bits)?);
+        for (bit, extra) in extras().filter(|&(_, extra)| extra > most) {
+            excess.try_set(bit, extra - most)?;
+        }
         self.planes.extend(added);
-        old.iter().for_each(|(bit, excess)| self.set_extra(bit, excess.saturating_add(old_most)));
+        extras().for_each(|(bit, extra)| write_digits(&mut self.planes, bit, extra.min(most)));
+        self.excess = excess;
         Ok(())
     }
 

@@ -104,10 +104,13 @@ impl Excess {
         old
     }
 
-    /// Makes sure that the next [`update`](Self::update) allocates nothing.
-    pub(crate) fn reserve(&mut self) -> Result<(), Error> {
-        let failed = Error::Allocation { bytes: 2 * self.map.allocation_size() as u128 };
-        self.map.try_reserve(1).map_err(|_| failed)
+    /// Sets the excess at `bit`, with an error where [`update`](Self::update) would abort.
+    pub(crate) fn try_set(&mut self, bit: u64, excess: u64) -> Result<(), Error> {
+        if self.map.try_reserve(1).is_err() {
+            return Err(Error::Allocation { bytes: 2 * self.map.allocation_size() as u128 });
+        }
+        self.update(bit, |_| excess);
+        Ok(())
     }
 
     /// Each bit that has an excess, with that excess, in no order.

@@ -98,9 +98,7 @@ fn store_line(counts: &mut Counts, cell: usize, digits: &[Line]) -> Result<(), E
     for bit in set_bits(to_words(&large), cell) {
         let extra =
             digits.iter().rev().fold(0, |sum, line| sum << 1 | u64::from(read_bit(line, bit)));
-        let excess = extra - counts.most_in_planes();
-        counts.excess.reserve()?;
-        counts.excess.update(bit, |_| excess);
+        counts.excess.try_set(bit, extra - counts.most_in_planes())?;
     }
     Ok(())
 }

@@ -50,7 +50,7 @@ pub(crate) trait Encode {
         // The rename would replace a link or a device, where the caller means what it leads to.
         let path = path.canonicalize().unwrap_or_else(|_| path.into());
         if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(std::io::Error::other("not a regular file, or a link to one").into());
+            return Err(std::io::Error::other("neither a regular file nor a link to one").into());
         }
         let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
         self.encode_to_writer(&mut file)?;

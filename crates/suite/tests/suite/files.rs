@@ -84,7 +84,7 @@ fn save_follows_a_link_and_refuses_what_is_no_file() {
     filter.save(&link).unwrap();
     assert!(link.is_symlink());
     assert_eq!(Filter::load(&target).unwrap(), filter);
-    assert_error(filter.save(folder.path()), &["not a regular file"]);
+    assert_error(filter.save(folder.path()), &["neither a regular file"]);
     std::fs::remove_file(&target).unwrap();
     assert_error(filter.save(&link), &["or a link to one"]);
     assert!(link.is_symlink());
