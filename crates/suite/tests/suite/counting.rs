@@ -160,10 +160,23 @@ fn memory_stays_within_its_budget() {
 
 #[test]
 fn a_few_hot_keys_do_not_cost_planes() {
-    let mut filter: CountingFilter = filled(100_000, 0.01, &random(0..100_000));
+    let mut filter = CountingFilter::new(100_000, 0.01).unwrap();
     let before = filter.memory_bytes();
     filter.extend((0..10).cycle().take(100_000));
-    assert!(filter.memory_bytes() < before * 9 / 8);
+    assert!((before + 1..before * 9 / 8).contains(&filter.memory_bytes()));
+    // Enough of them to weigh planes against the map, which is still the cheaper.
+    filter.extend((0..1000).flat_map(|key| [key; 1000]));
+    assert!(filter.memory_bytes() < before * 2);
+}
+
+#[test]
+fn a_budget_is_kept_even_with_hundreds_of_keys_a_counter() {
+    for bytes in (10..40).map(|kib| kib << 10) {
+        let builder = CountingFilter::builder().capacity(1_000_000).memory_bytes(bytes);
+        let mut filter = builder.build().unwrap();
+        filter.extend(0..1_000_000);
+        assert!(filter.memory_bytes() as u64 <= bytes, "{filter:?}: {}", filter.memory_bytes());
+    }
 }
 
 #[test]
