@@ -62,7 +62,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     plain::<Blocked>(&bytes);
     if let Some(mut filter) = fixed::<Counting>(&bytes) {
         filter.remove_many(&KEYS);
-        filter.count(0);
+        assert_eq!(filter.count(0) > 0, filter.contains(0));
         assert_eq!(Filter::from_bytes(&filter.to_bytes()).unwrap(), filter);
     }
 });
