@@ -18,6 +18,7 @@ fn main() {
             .cpp(true)
             .std("c++17")
             .opt_level(3)
+            .warnings(false)
             .flag("-march=native")
             .define("NDEBUG", None)
             .includes(env::var_os("BOOST_INCLUDE_DIR"))
