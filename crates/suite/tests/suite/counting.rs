@@ -160,6 +160,14 @@ fn memory_stays_within_its_budget() {
 
 #[test]
 fn a_few_hot_keys_do_not_cost_planes() {
+    let mut filter: CountingFilter = filled(100_000, 0.01, &random(0..100_000));
+    let before = filter.memory_bytes();
+    filter.extend((0..10).cycle().take(100_000));
+    assert!(filter.memory_bytes() < before * 9 / 8);
+}
+
+#[test]
+fn hot_keys_cost_only_their_entries_in_the_map() {
     let mut filter = CountingFilter::new(100_000, 0.01).unwrap();
     let before = filter.memory_bytes();
     filter.extend((0..10).cycle().take(100_000));

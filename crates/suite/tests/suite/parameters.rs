@@ -171,7 +171,10 @@ fn the_bitmap_checks_every_access() {
     assert_eq!(bitmap.get(700), None);
     assert_error(bitmap.set(700), &["index is 700", "below 700"]);
     assert_error(bitmap.clear(u64::MAX), &["below 700"]);
-    assert_error(Bitmap::new(u64::MAX), &["2305843009213693952 bytes (2147483648.0 GiB)"]);
+    assert_error(
+        Bitmap::new(u64::MAX),
+        &["cannot allocate the 2305843009213693952 bytes (2147483648.0 GiB)"],
+    );
     assert_eq!(Bitmap::new(0).unwrap().get(0), None);
     assert_ne!(Bitmap::new(1).unwrap(), Bitmap::new(2).unwrap());
 }

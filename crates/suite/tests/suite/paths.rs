@@ -96,9 +96,13 @@ fn threads_build_the_serial_filter<V: Variant>() {
     // A third are repeats, enough of them to make a counting filter add planes on the way.
     let keys = [random(0..140_000), random(0..7000).repeat(10)].concat();
     let probes = random(100_000..200_000);
-    for (threads, capacity, rate) in
-        [(2, 150_000, 0.01), (2, 15_000_000, 0.01), (3, 5_000_000, 1e-6), (4, 10, 0.01)]
-    {
+    for (threads, capacity, rate) in [
+        (2, 150_000, 0.01),
+        (2, 15_000_000, 0.01),
+        (3, 150_000, 1e-6),
+        (3, 5_000_000, 1e-6),
+        (4, 10, 0.01),
+    ] {
         let serial = filled::<V>(capacity, rate, &keys);
         let mut parallel = Filter::<V>::new(capacity, rate).unwrap();
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
