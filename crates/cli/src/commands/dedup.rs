@@ -49,7 +49,7 @@ impl Dedup {
         let mut input = self.files.read()?.for_printing();
         let _lock = self.state.as_deref().map(file::lock_filter).transpose()?;
         let mut seen = match &self.state {
-            Some(path) if file::found_at(path)? == Found::Filter => resume(path, self.rate)?,
+            Some(path) if file::found_at(path)? != Found::Nothing => resume(path, self.rate)?,
             state => {
                 let first = if state.is_some() { FIRST_SAVED_STAGE } else { FIRST_STAGE };
                 let capacity = input.bytes.map_or(first, |bytes| (bytes / 8).min(FIRST_STAGE));
