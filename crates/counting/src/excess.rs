@@ -5,7 +5,7 @@
 //! few, and the map takes only the rest.
 
 use bloomlab_blocked::Blocked;
-use bloomlab_core::variant::{Bits, BitsMut, LINE_BITS, Layout, Prefetcher};
+use bloomlab_core::variant::{Bits, BitsMut, LINE_BITS, Layout, Prefetcher, Store};
 use bloomlab_core::{Bitmap, Error};
 use bytemuck::{cast_slice, cast_slice_mut};
 use hashbrown::HashMap;
@@ -44,7 +44,7 @@ impl Excess {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.shelves.lines_mut().fill([0; 64]);
+        Store::clear(&mut self.shelves);
         (self.map, self.len) = (HashMap::new(), 0);
     }
 
