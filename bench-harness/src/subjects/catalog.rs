@@ -5,7 +5,7 @@
 use bloomlab_blocked::Blocked;
 use bloomlab_classic::Classic;
 use bloomlab_core::{Filter, Growing, Shared};
-use bloomlab_counting::Counting;
+use bloomlab_counting::CountingFilter;
 
 use super::{Family, Role, Subject, floor, make, peers};
 use crate::results::Mode::{Batch, Parallel, Single};
@@ -63,7 +63,7 @@ pub static ALL: &[Subject] = &[
         colour: 0x009e73,
         dependency: r#"bloomlab-counting = { path = "../bloomlab/crates/counting" }"#,
         constructor: "bloomlab_counting::CountingFilter::new({n}, {p})?",
-        make: Some(make::<Filter<Counting>>),
+        make: Some(make::<CountingFilter>),
         ..OURS
     },
     Subject {
