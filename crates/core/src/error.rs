@@ -74,7 +74,7 @@ pub enum Error {
     Truncated,
     /// The data fails a checksum, or holds what no filter can; the text says which.
     Corrupt(String),
-    /// Reading or writing failed.
+    /// Reading or writing failed. If it was a file, the message starts with its path.
     #[cfg(feature = "std")]
     Io(std::io::Error),
 }
@@ -86,6 +86,13 @@ impl Error {
         range: impl fmt::Display,
     ) -> Self {
         Self::Parameter { name, value: alloc::format!("{value:?}"), range: range.to_string() }
+    }
+
+    /// Adds the path to an I/O error, whose own message does not have it.
+    #[cfg(feature = "std")]
+    pub(crate) fn at(self, path: &std::path::Path) -> Self {
+        let Self::Io(error) = self else { return self };
+        Self::Io(std::io::Error::new(error.kind(), alloc::format!("{}: {error}", path.display())))
     }
 }
 

@@ -52,6 +52,8 @@ pub use error::Error;
 pub use filter::Mapped;
 pub use filter::{Filter, Health};
 pub use format::Kind;
+#[cfg(feature = "std")]
+pub use format::check_writable;
 pub use growing::Growing;
 pub use key::Key;
 #[cfg(all(feature = "std", target_has_atomic = "64"))]

@@ -62,6 +62,7 @@ fn child() {
             assert!(peak_bytes() < filter.memory_bytes() / 4);
         }
         "fail to save" => assert!(of_keys(2).save(path).is_err()),
+        "save" => of_keys(2).save(path).unwrap(),
         "stream" => load_and_save(&path, |path| {
             BlockedFilter::read_from(fs::File::open(path).unwrap()).unwrap()
         }),
@@ -100,6 +101,22 @@ fn a_save_that_runs_out_of_room_leaves_the_old_file() {
             .success()
     );
     assert_eq!(BlockedFilter::load(&path).unwrap(), old);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+/// As in a rootless container, where the old file's owner may have no number. Where the system
+/// allows no such namespace, this is an ordinary save.
+#[test]
+fn a_save_works_in_a_user_namespace_with_no_proc() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("filter");
+    of_keys(1).save(&path).unwrap();
+    fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o666)).unwrap();
+    let _ = std::os::unix::fs::chown(&path, Some(1234), Some(5678));
+    let contained = r#"unshare -rm mount -t tmpfs none /proc &&
+        exec unshare -rm sh -c 'mount -t tmpfs none /proc && exec "$0" child --exact --ignored' "$0";"#;
+    assert!(command(contained, "save", &path).output().unwrap().status.success());
+    assert_eq!(BlockedFilter::load(&path).unwrap(), of_keys(2));
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 

@@ -38,9 +38,10 @@ impl<L: Layout> Filter<L, Bitmap> {
     #[cfg(feature = "std")]
     #[allow(unsafe_code)]
     pub unsafe fn map(path: impl AsRef<std::path::Path>) -> Result<Filter<L, Mapped>, Error> {
-        let file = std::fs::File::open(path)?;
+        let failed = |error| Error::Io(error).at(path.as_ref());
+        let file = std::fs::File::open(&path).map_err(failed)?;
         // SAFETY: the caller promises that the file stays as it is.
-        let map = unsafe { memmap2::Mmap::map(&file)? };
+        let map = unsafe { memmap2::Mmap::map(&file) }.map_err(failed)?;
         // Only advice, as for a filter's own memory.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);

@@ -1,6 +1,8 @@
 //! The file format: a header, a body and a checksum. `docs/format.md` specifies it.
 
 mod decoder;
+#[cfg(feature = "std")]
+mod disk;
 mod encoder;
 mod header;
 #[cfg(feature = "serde")]
@@ -9,6 +11,8 @@ mod serde;
 use alloc::vec::Vec;
 
 pub use decoder::Decoder;
+#[cfg(feature = "std")]
+pub use disk::check_writable;
 pub use encoder::Encoder;
 pub use header::Kind;
 pub(crate) use header::{HEADER_BYTES, Header};
@@ -47,14 +51,12 @@ pub(crate) trait Encode {
 
     #[cfg(all(feature = "std", any(unix, windows)))]
     fn encode_to_file(&self, path: &std::path::Path) -> Result<(), Error> {
-        // The rename would replace a link or a device, where the caller means what it leads to.
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(std::io::Error::other("neither a regular file nor a link to one").into());
-        }
-        let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
-        self.encode_to_writer(&mut file)?;
-        Ok(file.commit()?)
+        let write = || {
+            let draft = disk::Draft::start(path)?;
+            self.encode_to_writer(&draft.file)?;
+            Ok(draft.commit()?)
+        };
+        write().map_err(|error: Error| error.at(path))
     }
 }
 
@@ -74,10 +76,13 @@ pub(crate) trait Decode: Sized {
 
     #[cfg(feature = "std")]
     fn decode_file(path: &std::path::Path) -> Result<Self, Error> {
-        let mut file = std::fs::File::open(path)?;
-        let metadata = file.metadata()?;
-        Decoder::of_reader(&mut file, metadata.is_file().then_some(metadata.len()))
-            .run(Self::decode)
+        let read = || {
+            let mut file = std::fs::File::open(path)?;
+            let metadata = file.metadata()?;
+            Decoder::of_reader(&mut file, metadata.is_file().then_some(metadata.len()))
+                .run(Self::decode)
+        };
+        read().map_err(|error| error.at(path))
     }
 }
 

@@ -142,8 +142,11 @@ fn a_failed_write_is_an_error<V: Variant>() {
     let filter = filled::<V>(1000, 0.01, &["a"]);
     assert!(matches!(filter.write_to(&mut [0; 500][..]), Err(Error::Io(_))));
     let folder = tempfile::tempdir().unwrap();
-    assert!(matches!(filter.save(folder.path().join("no/such")), Err(Error::Io(_))));
-    assert!(matches!(Filter::<V>::load(folder.path().join("none")), Err(Error::Io(_))));
+    let path = folder.path().join("no/such");
+    for error in [filter.save(&path).unwrap_err(), Filter::<V>::load(&path).unwrap_err()] {
+        assert!(error.to_string().starts_with(&format!("{}: ", path.display())), "{error}");
+        assert!(matches!(error, Error::Io(error) if error.kind() == io::ErrorKind::NotFound));
+    }
 }
 
 fn a_failed_read_is_an_error<V: Variant>() {

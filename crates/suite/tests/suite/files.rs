@@ -90,6 +90,31 @@ fn save_follows_a_link_and_refuses_what_is_no_file() {
     assert!(link.is_symlink());
 }
 
+#[cfg(unix)]
+#[test]
+fn save_keeps_who_may_use_the_file_and_refuses_a_read_only_one() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+
+    let folder = tempfile::tempdir().unwrap();
+    let (path, old) = (folder.path().join("f".repeat(255)), filled::<Blocked>(10, 0.01, &["a"]));
+    let set_mode = |mode| std::fs::set_permissions(&path, PermissionsExt::from_mode(mode)).unwrap();
+    let access = || path.metadata().map(|it| (it.mode(), it.uid(), it.gid())).unwrap();
+    old.save(&path).unwrap();
+    // Only root can give a file away; for others the test is of their own owner and group.
+    let _ = std::os::unix::fs::chown(&path, Some(1234), Some(5678));
+    set_mode(0o660);
+    let before = access();
+    old.save(&path).unwrap();
+    assert_eq!(access(), before);
+
+    bloomlab_core::check_writable(&path).unwrap();
+    set_mode(0o444);
+    assert_error(bloomlab_core::check_writable(&path), &["fff: the file is read-only"]);
+    assert_error(filled::<Blocked>(10, 0.01, &["b"]).save(&path), &["read-only"]);
+    assert_eq!(Filter::load(&path).unwrap(), old);
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}
+
 #[allow(unsafe_code)]
 fn views_answer_in_place<L: Layout>() {
     let (filter, probes) = (filled::<L>(5000, 1e-4, &random(0..5000)), random(2500..7500));
