@@ -1,22 +1,36 @@
-//! What users hand to the `bloomlab` command and the harness: key files, numbers as people type
+//! What users hand to the `bloomlab` command and the harness: lists of keys, numbers as people type
 //! and read them, and Ctrl-C.
 //!
-//! ```
-//! use bloomlab_input::{Batch, KeyReader, parse};
+//! Flatten [`KeyFlags`] into a clap command, and give it to a [`RecordReader`]:
 //!
-//! let mut reader = KeyReader::new("list.txt", &b"ash\r\n\r\nelm"[..])?;
-//! let (mut batch, mut keys) = (Batch::default(), Vec::new());
-//! while reader.read(&mut batch)? {
-//!     keys.extend(batch.keys().map(<[u8]>::to_vec));
+//! ```
+//! use bloomlab_input::{Key, KeyFlags, RecordReader, Records};
+//!
+//! let flags = KeyFlags { column: Some("tree".into()), ..KeyFlags::default() };
+//! let mut reader = RecordReader::new("trees.csv", &b"Height;Tree\r\n35;ash\r\n"[..], flags)?;
+//! let mut records = Records::default();
+//! while reader.read(&mut records)? {
+//!     assert!(records.keys().eq([Key::Text(b"ash")]));
 //! }
-//! assert_eq!(keys, [b"ash", b"elm"]);
-//! assert_eq!(parse::count("1.5M")?, 1_500_000);
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod flags;
 pub mod interrupt;
+mod key;
+mod keyless;
 mod keys;
+mod lines;
 pub mod parse;
+mod reader;
+mod records;
+mod select;
 pub mod show;
+mod unpack;
 
-pub use keys::{Batch, KeyReader, MAX_LINE_BYTES};
+pub use flags::KeyFlags;
+pub use key::Key;
+pub use keys::{Batch, KeyReader};
+pub use lines::MAX_LINE_BYTES;
+pub use reader::{RecordReader, input_name, is_standard_input};
+pub use records::{Record, Records};

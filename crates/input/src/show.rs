@@ -1,4 +1,8 @@
-//! Numbers as people read them.
+//! Numbers, and pieces of the input, as people read them.
+
+/// The most bytes of input, and the most names, that a message shows.
+const MAX_QUOTED_BYTES: usize = 80;
+const MAX_NAMES: usize = 50;
 
 /// Three significant digits, without trailing zeros: `0.0123`, `1.5`, `1234`.
 pub fn number(value: f64) -> String {
@@ -33,6 +37,20 @@ pub fn rate(rate: f64) -> String {
         return format!("{}%", number(rate * 100.0));
     }
     format!("{rate:.1e}").replace(".0e", "e")
+}
+
+/// The start of `text`, in quotes, with escapes for what a terminal would act on.
+pub fn quoted(text: &[u8]) -> String {
+    let start = String::from_utf8_lossy(&text[..text.len().min(MAX_QUOTED_BYTES)]);
+    let escaped = start.escape_debug().to_string().replace("\\\"", "\"");
+    format!("'{escaped}{}'", if text.len() > MAX_QUOTED_BYTES { "…" } else { "" })
+}
+
+/// The first of `names`, each [`quoted`].
+pub(crate) fn names<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    let mut names = names.into_iter().map(|name| quoted(name.as_bytes()));
+    let shown = names.by_ref().take(MAX_NAMES).collect::<Vec<_>>().join(", ");
+    if names.next().is_some() { shown + " and more" } else { shown }
 }
 
 fn in_units(mut value: f64, step: f64, units: &[&str]) -> String {
