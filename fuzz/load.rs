@@ -3,11 +3,7 @@
 
 #![no_main]
 
-use bloomlab_blocked::Blocked;
-use bloomlab_classic::Classic;
-use bloomlab_core::variant::{Layout, Variant};
-use bloomlab_core::{Filter, Growing};
-use bloomlab_counting::Counting;
+use bloomlab::{AnyFilter, BlockedFilter, ClassicFilter, Kind};
 use xxhash_rust::xxh3::xxh3_64;
 
 const KEYS: [u64; 130] = {
@@ -32,37 +28,25 @@ fn with_checksums(data: &[u8]) -> Vec<u8> {
     bytes
 }
 
-fn fixed<V: Variant>(bytes: &[u8]) -> Option<Filter<V>> {
-    let streamed = Filter::<V>::read_from(bytes);
-    let mut filter = Filter::<V>::from_bytes(bytes).ok()?;
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let bytes = &with_checksums(data)[..];
+    let (streamed, loaded) = (AnyFilter::read_from(bytes), AnyFilter::from_bytes(bytes));
+    let kind = loaded.as_ref().ok().map(AnyFilter::kind);
+    assert_eq!(BlockedFilter::view(bytes).is_ok(), kind == Some(Kind::Blocked));
+    assert_eq!(ClassicFilter::view(bytes).is_ok(), kind == Some(Kind::Classic));
+    let Ok(mut filter) = loaded else { return };
+
     assert!(filter.to_bytes() == bytes && streamed.unwrap() == filter);
     assert!((0.0..=1.0).contains(&filter.health().current_rate));
     let _ = filter.union(&filter.clone());
-    filter.insert_many(&KEYS);
-    assert!(filter.contains_iter(KEYS).all(|present| present));
-    assert_eq!(Filter::from_bytes(&filter.to_bytes()).unwrap(), filter);
-    Some(filter)
-}
-
-fn plain<L: Layout>(bytes: &[u8]) {
-    assert_eq!(fixed::<L>(bytes).is_some(), Filter::<L>::view(bytes).is_ok());
-    if let Ok(mut filter) = Growing::<L>::from_bytes(bytes) {
-        assert!(filter.to_bytes() == bytes);
-        assert!((0.0..=1.0).contains(&filter.health().current_rate));
-        if filter.insert_many(&KEYS).is_ok() {
-            assert!(KEYS.iter().all(|key| filter.contains(key)));
-        }
-        assert_eq!(Growing::from_bytes(&filter.to_bytes()).unwrap(), filter);
+    if filter.insert_many(&KEYS).is_ok() {
+        assert!(filter.contains_iter(KEYS).all(|present| present));
     }
-}
-
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let bytes = with_checksums(data);
-    plain::<Classic>(&bytes);
-    plain::<Blocked>(&bytes);
-    if let Some(mut filter) = fixed::<Counting>(&bytes) {
-        filter.remove_many(&KEYS);
+    assert_eq!(AnyFilter::from_bytes(&filter.to_bytes()).unwrap(), filter);
+    if filter.remove_many(&KEYS).is_ok() {
+        assert_eq!(AnyFilter::from_bytes(&filter.to_bytes()).unwrap(), filter);
+    }
+    if let AnyFilter::Counting(filter) = filter {
         assert_eq!(filter.count(0) > 0, filter.contains(0));
-        assert_eq!(Filter::from_bytes(&filter.to_bytes()).unwrap(), filter);
     }
 });

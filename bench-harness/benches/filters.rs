@@ -11,7 +11,6 @@ use bench_harness::rates::Bench;
 use bench_harness::results::{Metric, Mode, Name};
 use bench_harness::subjects::{self, Request, Role, Subject};
 use bench_harness::timing::lookup_id;
-use bloomlab_core::{Filter, variant::Variant};
 use bloomlab_input::show;
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput};
@@ -116,52 +115,57 @@ fn subjects(criterion: &mut Criterion, source: &KeySource, size: u64) {
     }
 }
 
-type Call<'a, V> = &'a dyn Fn(&mut Filter<V>, &[u64], &mut [bool]);
-
-/// Every way to call one variant. Keys come from twice the members, so lookups are half hits.
-fn calls<V: Variant>(criterion: &mut Criterion, size: u64) {
-    let mut group = group(criterion, format!("calls/{}/{}", V::KIND, show::count(size)), BATCH);
-    let mut bench = |name: &str, call: Call<'_, V>| {
-        let (mut filter, mut next) = (None, 0);
-        group.bench_function(name, |bencher| {
-            let filter = filter.get_or_insert_with(|| Filter::<V>::new(size, 0.01).unwrap());
-            let inserts = name.starts_with("insert");
-            let mut time_batch = |_| {
-                if next == 0 || (inserts && next >= size) {
-                    filter.clear();
-                    filter.extend((0..if inserts { 0 } else { size }).map(scramble));
-                    next = 0;
-                }
-                let key = |n| scramble(if inserts { n } else { scramble(!n) % (2 * size) });
-                let (keys, mut out) =
-                    (next_batch(&mut next).map(key).collect::<Vec<_>>(), [false; BATCH]);
-                timed(|| call(filter, &keys, black_box(&mut out)))
+/// Every way to call one filter. Keys come from twice the members, so lookups are half hits.
+macro_rules! calls {
+    ($name:literal, $filter:ty) => {
+        |criterion: &mut Criterion, size: u64| {
+            let mut group =
+                group(criterion, format!("calls/{}/{}", $name, show::count(size)), BATCH);
+            let mut bench = |name: &str, call: &dyn Fn(&mut $filter, &[u64], &mut [bool])| {
+                let (mut filter, mut next) = (None, 0);
+                group.bench_function(name, |bencher| {
+                    let filter = filter.get_or_insert_with(|| <$filter>::new(size, 0.01).unwrap());
+                    let inserts = name.starts_with("insert");
+                    let mut time_batch = |_| {
+                        if next == 0 || (inserts && next >= size) {
+                            filter.clear();
+                            filter.extend((0..if inserts { 0 } else { size }).map(scramble));
+                            next = 0;
+                        }
+                        let key = |n| scramble(if inserts { n } else { scramble(!n) % (2 * size) });
+                        let (keys, mut out) =
+                            (next_batch(&mut next).map(key).collect::<Vec<_>>(), [false; BATCH]);
+                        timed(|| call(filter, &keys, black_box(&mut out)))
+                    };
+                    bencher.iter_custom(|count| (0..count).map(&mut time_batch).sum());
+                });
             };
-            bencher.iter_custom(|count| (0..count).map(&mut time_batch).sum());
-        });
+            bench("insert/single", &|filter, keys, _| {
+                keys.iter().for_each(|key| _ = filter.insert(key))
+            });
+            bench("insert/extend", &|filter, keys, _| filter.extend(keys));
+            bench("insert/report", &|filter, keys, new| filter.insert_and_report(keys, new));
+            bench("insert/repeated", &|filter, keys, _| {
+                filter.extend(keys.iter().map(|key| key % (size / 50)))
+            });
+            bench("lookup/single", &|filter, keys, out| {
+                keys.iter().zip(out).for_each(|(key, out)| *out = filter.contains(key));
+            });
+            bench("lookup/iterator", &|filter, keys, _| {
+                black_box(filter.contains_iter(keys).filter(|&present| present).count());
+            });
+            for batch in [1, 8, 64, BATCH] {
+                bench(&format!("insert/batch of {batch}"), &|filter, keys, _| {
+                    keys.chunks(batch).for_each(|keys| filter.insert_many(keys));
+                });
+                bench(&format!("lookup/batch of {batch}"), &|filter, keys, out| {
+                    keys.chunks(batch)
+                        .zip(out.chunks_mut(batch))
+                        .for_each(|(keys, out)| filter.contains_many(keys, out));
+                });
+            }
+        }
     };
-    bench("insert/single", &|filter, keys, _| keys.iter().for_each(|key| _ = filter.insert(key)));
-    bench("insert/extend", &|filter, keys, _| filter.extend(keys));
-    bench("insert/report", &|filter, keys, new| filter.insert_and_report(keys, new));
-    bench("insert/repeated", &|filter, keys, _| {
-        filter.extend(keys.iter().map(|key| key % (size / 50)))
-    });
-    bench("lookup/single", &|filter, keys, out| {
-        keys.iter().zip(out).for_each(|(key, out)| *out = filter.contains(key));
-    });
-    bench("lookup/iterator", &|filter, keys, _| {
-        black_box(filter.contains_iter(keys).filter(|&present| present).count());
-    });
-    for batch in [1, 8, 64, BATCH] {
-        bench(&format!("insert/batch of {batch}"), &|filter, keys, _| {
-            keys.chunks(batch).for_each(|keys| filter.insert_many(keys));
-        });
-        bench(&format!("lookup/batch of {batch}"), &|filter, keys, out| {
-            keys.chunks(batch)
-                .zip(out.chunks_mut(batch))
-                .for_each(|(keys, out)| filter.contains_many(keys, out));
-        });
-    }
 }
 
 /// Sizing, allocating and filling a filter of 100 keys.
@@ -195,9 +199,9 @@ fn main() {
     for size in SIZES {
         subjects(&mut criterion, &KeySource::Random(1), size);
         subjects(&mut criterion, &KeySource::Urls(1), size);
-        calls::<bloomlab_blocked::Blocked>(&mut criterion, size);
-        calls::<bloomlab_classic::Classic>(&mut criterion, size);
-        calls::<bloomlab_counting::Counting>(&mut criterion, size);
+        calls!("blocked", bloomlab_blocked::BlockedFilter)(&mut criterion, size);
+        calls!("classic", bloomlab_classic::ClassicFilter)(&mut criterion, size);
+        calls!("counting", bloomlab_counting::CountingFilter)(&mut criterion, size);
     }
     tiny(&mut criterion);
     criterion.final_summary();

@@ -1,11 +1,11 @@
 //! Adapters for bloomlab's filters.
 
 use anyhow::Result;
-use bloomlab_blocked::Blocked;
-use bloomlab_classic::Classic;
-use bloomlab_core::variant::{Layout, Variant};
+use bloomlab_blocked::BlockedFilter;
+use bloomlab_classic::ClassicFilter;
+use bloomlab_core::kit::Layout;
 use bloomlab_core::{Filter, Growing, Shared};
-use bloomlab_counting::Counting;
+use bloomlab_counting::CountingFilter;
 use rayon::prelude::*;
 
 use super::{Adapter, Request};
@@ -15,68 +15,65 @@ use crate::results::Mode;
 /// Keys that a thread takes at a time from a filter that is shared.
 pub(super) const THREAD_BATCH: usize = 4096;
 
-/// The one thing in which the variants' adapters differ.
-trait Removal: Variant {
-    fn remove(_: &mut Filter<Self>, _: &[impl AnyKey], _: Mode) {
-        unimplemented!("this variant does not delete");
-    }
+/// Implements [`Adapter`] for a filter of fixed capacity. They all have the same calls.
+macro_rules! fixed {
+    ($type:ty $(, $($more:tt)+)?) => {
+        impl Adapter for $type {
+            fn new(request: Request) -> Result<Self> {
+                let mut filter = Self::new(request.capacity, request.rate)?;
+                filter.set_vector_path(request.path);
+                Ok(filter)
+            }
+
+            fn memory_bytes(&self) -> usize {
+                self.memory_bytes()
+            }
+
+            #[inline(always)]
+            fn insert(&mut self, key: impl AnyKey) -> bool {
+                self.insert(key);
+                true
+            }
+
+            #[inline(always)]
+            fn contains(&self, key: impl AnyKey) -> bool {
+                self.contains(key)
+            }
+
+            fn insert_all(&mut self, keys: &[impl AnyKey], mode: Mode) -> usize {
+                match mode {
+                    Mode::Single => _ = self.insert_each(keys),
+                    Mode::Batch => self.insert_many(keys),
+                    Mode::Parallel => self.par_insert_many(keys),
+                }
+                0
+            }
+
+            fn contains_all(&self, keys: &[impl AnyKey], present: &mut [bool], mode: Mode) {
+                match mode {
+                    Mode::Single => self.contains_each(keys, present),
+                    Mode::Batch => self.contains_many(keys, present),
+                    Mode::Parallel => self.par_contains_many(keys, present),
+                }
+            }
+
+            $($($more)+)?
+        }
+    };
 }
 
-impl Removal for Blocked {}
-impl Removal for Classic {}
-impl Removal for Counting {
-    fn remove(filter: &mut Filter<Self>, keys: &[impl AnyKey], mode: Mode) {
-        if mode == Mode::Single {
-            keys.iter().for_each(|key| _ = filter.remove(key));
-        } else {
-            filter.remove_many(keys);
-        }
-    }
-}
-
-impl<V: Removal> Adapter for Filter<V> {
-    fn new(request: Request) -> Result<Self> {
-        let mut filter = Self::new(request.capacity, request.rate)?;
-        filter.set_vector_path(request.path);
-        Ok(filter)
-    }
-
-    fn memory_bytes(&self) -> usize {
-        self.memory_bytes()
-    }
-
-    #[inline(always)]
-    fn insert(&mut self, key: impl AnyKey) -> bool {
-        self.insert(key);
-        true
-    }
-
-    #[inline(always)]
-    fn contains(&self, key: impl AnyKey) -> bool {
-        self.contains(key)
-    }
-
-    fn insert_all(&mut self, keys: &[impl AnyKey], mode: Mode) -> usize {
-        match mode {
-            Mode::Single => _ = self.insert_each(keys),
-            Mode::Batch => self.insert_many(keys),
-            Mode::Parallel => self.par_insert_many(keys),
-        }
-        0
-    }
-
-    fn contains_all(&self, keys: &[impl AnyKey], present: &mut [bool], mode: Mode) {
-        match mode {
-            Mode::Single => self.contains_each(keys, present),
-            Mode::Batch => self.contains_many(keys, present),
-            Mode::Parallel => self.par_contains_many(keys, present),
-        }
-    }
-
+fixed!(BlockedFilter);
+fixed!(ClassicFilter);
+fixed!(
+    CountingFilter,
     fn remove_all(&mut self, keys: &[impl AnyKey], mode: Mode) {
-        V::remove(self, keys, mode);
+        if mode == Mode::Single {
+            keys.iter().for_each(|key| _ = Self::remove(self, key));
+        } else {
+            self.remove_many(keys);
+        }
     }
-}
+);
 
 impl<L: Layout> Adapter for Growing<L> {
     fn new(request: Request) -> Result<Self> {

@@ -1,4 +1,4 @@
-//! The two places where x86-64 code by hand beats the portable kernels of `vector.rs`.
+//! The two places where x86-64 code by hand beats the portable kernels of `line.rs`.
 //!
 //! Single calls are inline assembly. A function compiled for AVX2 cannot be inlined into a caller
 //! that is not, and a single call is bound by its instruction count, which decides how many cache
@@ -8,11 +8,11 @@
 
 use core::arch::x86_64::*;
 
-use bloomlab_core::variant::{Line, each_of_four};
+use bloomlab_core::kit::Line;
 use bytemuck::must_cast;
 use fearless_simd::x86::Avx2;
 
-/// Eight `vpshufb` controls that move each byte of the picks to a word of its own, then four words
+/// Eight `vpshufb` controls that move each byte of the positions to a word of its own, then four words
 /// with the top bit set.
 #[repr(align(64))]
 struct Constants([u64; 12]);
@@ -43,9 +43,9 @@ const CONSTANTS: Constants = Constants([
 /// `vzeroupper` spares the caller's SSE code a penalty. It touches all sixteen registers, so all
 /// are declared, in case the caller keeps AVX values there.
 macro_rules! probe {
-    ($line:expr, $picks:expr, [$($instruction:literal,)*], $($operand:tt)*) => {
+    ($line:expr, $positions:expr, [$($instruction:literal,)*], $($operand:tt)*) => {
         core::arch::asm!(
-            "vmovq xmm0, {picks}",
+            "vmovq xmm0, {positions}",
             "vpbroadcastq ymm0, xmm0",
             "vpshufb ymm1, ymm0, [{constants} + 32]",
             "vpshufb ymm0, ymm0, [{constants}]",
@@ -55,7 +55,7 @@ macro_rules! probe {
             "vzeroupper",
             // Widened, since on x32 a pointer would leave half its register undefined.
             line = in(reg) $line as u64,
-            picks = in(reg) $picks,
+            positions = in(reg) $positions,
             constants = in(reg) core::ptr::from_ref(&CONSTANTS) as u64,
             $($operand)*
             out("xmm0") _, out("xmm1") _, out("xmm2") _, out("xmm3") _,
@@ -67,13 +67,13 @@ macro_rules! probe {
 }
 
 #[inline(always)]
-pub(crate) fn test(_: Avx2, line: &Line, picks: u64) -> bool {
+pub(crate) fn test(_: Avx2, line: &Line, positions: u64) -> bool {
     let signs: u32;
     // SAFETY: the token proves AVX2, and only `line` and `CONSTANTS` are read.
     unsafe {
         probe!(
             line.as_ptr(),
-            picks,
+            positions,
             [
                 "vpsllvq ymm2, ymm2, ymm0",
                 "vpsllvq ymm3, ymm3, ymm1",
@@ -88,13 +88,13 @@ pub(crate) fn test(_: Avx2, line: &Line, picks: u64) -> bool {
 }
 
 #[inline(always)]
-pub(crate) fn set(_: Avx2, line: &mut Line, picks: u64) -> bool {
+pub(crate) fn set(_: Avx2, line: &mut Line, positions: u64) -> bool {
     let signs: u32;
     // SAFETY: the token proves AVX2, and only `line` is written.
     unsafe {
         probe!(
             line.as_mut_ptr(),
-            picks,
+            positions,
             [
                 "vmovdqa ymm5, [{constants} + 64]",
                 "vpsrlvq ymm4, ymm5, ymm0",
@@ -117,24 +117,22 @@ pub(crate) fn set(_: Avx2, line: &mut Line, picks: u64) -> bool {
 
 #[inline(always)]
 pub(crate) fn test_four(avx2: Avx2, probes: [(&Line, u64); 4]) -> [bool; 4] {
-    let [a, b, c, d] = each_of_four(
-        probes,
-        #[inline(always)]
-        |(line, picks)| signs(avx2, line, picks),
-    );
+    let [a, b, c, d] = probes;
+    let (a, b) = (signs(avx2, a.0, a.1), signs(avx2, b.0, b.1));
+    let (c, d) = (signs(avx2, c.0, c.1), signs(avx2, d.0, d.1));
     ANSWERS[all_signs(avx2, a, b, c, d)]
 }
 
 fearless_simd::kernel!(
-    /// Four words whose signs are all set if, and only if, the picked bits are.
+    /// Four words whose signs are all set if, and only if, the probe's bits are.
     #[inline(always)]
-    fn signs(_avx2: Avx2, line: &Line, picks: u64) -> __m256i {
+    fn signs(_avx2: Avx2, line: &Line, positions: u64) -> __m256i {
         let [spread_low, spread_high, _]: [__m256i; 3] = must_cast(CONSTANTS.0);
         let [low, high]: [__m256i; 2] = must_cast(*line);
-        let picks = _mm256_set1_epi64x(picks as i64);
+        let positions = _mm256_set1_epi64x(positions as i64);
         _mm256_and_si256(
-            _mm256_sllv_epi64(low, _mm256_shuffle_epi8(picks, spread_low)),
-            _mm256_sllv_epi64(high, _mm256_shuffle_epi8(picks, spread_high)),
+            _mm256_sllv_epi64(low, _mm256_shuffle_epi8(positions, spread_low)),
+            _mm256_sllv_epi64(high, _mm256_shuffle_epi8(positions, spread_high)),
         )
     }
 );

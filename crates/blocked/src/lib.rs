@@ -3,17 +3,19 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod batch;
 mod layout;
-mod model;
 #[doc(hidden)]
-pub mod vector;
+pub mod line;
+mod model;
+mod single;
 
 #[cfg(feature = "std")]
 pub use bloomlab_core::Mapped;
 #[cfg(all(feature = "std", target_has_atomic = "64"))]
 pub use bloomlab_core::Shared;
 pub use bloomlab_core::{
-    Bitmap, Builder, Error, Filter, Growing, Health, Key, Kind, Plan, VectorPath,
+    Bitmap, Builder, Error, Filter, Growing, Health, Key, Kind, Membership, Plan, Saved, VectorPath,
 };
 pub use layout::Blocked;
 
@@ -31,7 +33,10 @@ pub use layout::Blocked;
 pub type BlockedFilter = Filter<Blocked, Bitmap>;
 
 /// A read-only [`BlockedFilter`] over borrowed bytes, from [`Filter::view`].
-pub type BlockedView<'a> = Filter<Blocked, &'a [[u8; 64]]>;
+pub type BlockedView<'a> = Filter<Blocked, Saved<&'a [u8]>>;
+
+/// A read-only [`BlockedFilter`] that owns its bytes, such as an `Arc<[u8]>`, from [`Filter::view_owned`].
+pub type OwnedBlockedView<B> = Filter<Blocked, Saved<B>>;
 
 /// A read-only [`BlockedFilter`] over a mapped file, from [`Filter::map`].
 #[cfg(feature = "std")]

@@ -1,33 +1,96 @@
 //! Where a classic filter puts a key, and the rate that follows.
 
-use bloomlab_core::Kind;
-use bloomlab_core::variant::{Geometry, Layout, Spot, State};
+use bloomlab_core::kit::{Geometry, Layout, Prefetcher, Probe, Prober, State};
+use bloomlab_core::{Key, Kind};
+use fearless_simd::{Simd, dispatch};
 
-/// The classic layout: each probe is one bit, anywhere.
+use crate::bits::{self, Word};
+use crate::{insert, lookup};
+
+/// The classic layout: each probe is one bit, anywhere in the bitmap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Classic;
 
+#[doc(hidden)]
 impl Layout for Classic {
-    type Cell = [u8; 8];
+    type Block = Word;
 
-    const GRAIN: u64 = 1;
+    const UNIT_BITS: u64 = 1;
     const KIND: Kind = Kind::Classic;
     const GROWING_KIND: Kind = Kind::GrowingClassic;
 
     #[inline(always)]
-    fn locate(state: &mut State, bits: u64) -> Spot {
-        let bit = state.draw(bits);
-        Spot { cell: (bit / 64) as usize, picks: bit }
+    fn locate(state: &mut State, bits: u64) -> Probe {
+        bits::locate(state, bits)
     }
 
     #[inline(always)]
-    fn position(picks: u64, _: usize) -> u32 {
-        (picks % 64) as u32
+    fn position(positions: u64, _: usize) -> u32 {
+        (positions % 64) as u32
     }
 
-    /// The textbook 1 - exp(-kn/m) errs low for tiny filters, by 4 times the rate for one key at
-    /// 1e-6. With half a key more and one bit less it is an upper bound.
+    /// The textbook 1 - exp(-kn/m) is too low for tiny filters: one key at 1e-6 would get 4 times
+    /// the rate. With half a key more and one bit less, it is an upper bound.
     fn probe_rate(Geometry { bits, hashes }: Geometry, keys: u64) -> f64 {
         -libm::expm1(-f64::from(hashes) * (keys as f64 + 0.5) / (bits - 1) as f64)
+    }
+
+    #[inline(always)]
+    fn set<S: Simd>(_: S, word: &mut Word, positions: u64) -> bool {
+        bits::set(core::slice::from_mut(word), Probe { block: 0, positions })
+    }
+
+    #[inline(always)]
+    fn insert(prober: &Prober, words: &mut [Word], digest: u64) -> bool {
+        insert::one(*prober, words, digest)
+    }
+
+    #[inline(always)]
+    fn contains(prober: &Prober, words: &[Word], digest: u64) -> bool {
+        lookup::one(*prober, digest, |probe| bits::test(words, probe))
+    }
+
+    fn insert_many(
+        prober: Prober,
+        words: &mut [Word],
+        keys: &[impl Key],
+        new: &mut [impl From<bool>],
+    ) {
+        dispatch!(prober.level(), _ => insert::many(prober, words, keys, new));
+    }
+
+    fn contains_many(prober: Prober, words: &[Word], keys: &[impl Key], present: &mut [bool]) {
+        let fetch = |word| Prefetcher::new(words).fetch(word);
+        dispatch!(prober.level(), _ => lookup::many(
+            prober,
+            keys,
+            present,
+            fetch,
+            #[inline(always)]
+            |probe| bits::test(words, probe),
+        ));
+    }
+
+    /// In the cache there are no misses to overlap, so it takes more keys to repay the set-up.
+    #[inline(always)]
+    fn is_short(prober: &Prober, keys: usize) -> bool {
+        keys < 16
+            || (keys.saturating_mul(prober.probes as usize) < 1024 && bits::are_cached(*prober))
+    }
+
+    #[inline(always)]
+    fn contains_with(prober: Prober, digest: u64, test: impl Fn(Probe) -> bool) -> bool {
+        lookup::one(prober, digest, test)
+    }
+
+    #[inline(always)]
+    fn contains_many_with(
+        prober: Prober,
+        keys: &[impl Key],
+        present: &mut [bool],
+        fetch: impl Fn(usize) + Copy,
+        test: impl Fn(Probe) -> bool + Copy,
+    ) {
+        lookup::many(prober, keys, present, fetch, test);
     }
 }

@@ -1,14 +1,17 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
 
+mod bits;
+mod insert;
 mod layout;
+mod lookup;
 
 #[cfg(feature = "std")]
 pub use bloomlab_core::Mapped;
 #[cfg(all(feature = "std", target_has_atomic = "64"))]
 pub use bloomlab_core::Shared;
 pub use bloomlab_core::{
-    Bitmap, Builder, Error, Filter, Growing, Health, Key, Kind, Plan, VectorPath,
+    Bitmap, Builder, Error, Filter, Growing, Health, Key, Kind, Membership, Plan, Saved, VectorPath,
 };
 pub use layout::Classic;
 
@@ -26,7 +29,10 @@ pub use layout::Classic;
 pub type ClassicFilter = Filter<Classic, Bitmap>;
 
 /// A read-only [`ClassicFilter`] over borrowed bytes, from [`Filter::view`].
-pub type ClassicView<'a> = Filter<Classic, &'a [[u8; 64]]>;
+pub type ClassicView<'a> = Filter<Classic, Saved<&'a [u8]>>;
+
+/// A read-only [`ClassicFilter`] that owns its bytes, such as an `Arc<[u8]>`, from [`Filter::view_owned`].
+pub type OwnedClassicView<B> = Filter<Classic, Saved<B>>;
 
 /// A read-only [`ClassicFilter`] over a mapped file, from [`Filter::map`].
 #[cfg(feature = "std")]

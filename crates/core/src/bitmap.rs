@@ -3,6 +3,7 @@
 use core::fmt;
 
 use crate::Error;
+use crate::error::out_of_range;
 use crate::lines::{LINE_BITS, Line, Lines};
 
 /// A fixed number of bits, all clear at first, with every access checked.
@@ -80,8 +81,15 @@ impl Bitmap {
     fn byte_mut(&mut self, index: u64) -> Result<(&mut u8, u8), Error> {
         let (byte, mask) = self
             .locate(index)
-            .ok_or_else(|| Error::parameter("index", index, format_args!("below {}", self.bits)))?;
+            .ok_or_else(|| out_of_range("index", index, format_args!("below {}", self.bits)))?;
         Ok((&mut self.lines.as_flattened_mut()[byte], mask))
+    }
+}
+
+impl AsRef<[Line]> for Bitmap {
+    #[inline(always)]
+    fn as_ref(&self) -> &[Line] {
+        &self.lines
     }
 }
 

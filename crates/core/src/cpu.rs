@@ -5,6 +5,9 @@ use core::fmt;
 
 use fearless_simd::{Level, Simd};
 
+/// Up to this size a filter stays in the second-level cache, and prefetching only costs time.
+pub const CACHED_BYTES: usize = 512 << 10;
+
 /// The instructions that a filter runs on: AVX-512, AVX2, NEON or scalar.
 ///
 /// Every path sets the same bits. A filter takes the best one by itself; tests and benchmarks
@@ -66,6 +69,12 @@ impl fmt::Display for VectorPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
+}
+
+/// The instructions that `path` dispatches to.
+#[inline(always)]
+pub fn level_of(path: VectorPath) -> Level {
+    path.0
 }
 
 /// The name of `level`, if the vector kernels suit it.

@@ -28,7 +28,6 @@ pub enum Error {
     /// A builder was told too little, or too much, to settle on a size.
     Sizing,
     /// With this many keys, 64-bit digests collide more often than the rate allows.
-    #[non_exhaustive]
     BelowFloor {
         /// The rate asked for.
         rate: f64,
@@ -52,7 +51,14 @@ pub enum Error {
         /// Its value in the other filter.
         theirs: u64,
     },
-    /// A union would take a counter past 2⁶⁴.
+    /// A filter whose kind was chosen at run time was asked for what that kind cannot do.
+    Unsupported {
+        /// The filter's kind.
+        kind: Kind,
+        /// What it cannot do, such as "remove keys".
+        action: &'static str,
+    },
+    /// A union would take a count past 2⁶⁴.
     CountOverflow,
     /// The data does not start as a filter does.
     NotAFilter,
@@ -63,7 +69,6 @@ pub enum Error {
         found: u16,
     },
     /// The data is another kind of filter.
-    #[non_exhaustive]
     WrongKind {
         /// The kind asked for.
         expected: Kind,
@@ -79,15 +84,25 @@ pub enum Error {
     Io(std::io::Error),
 }
 
-impl Error {
-    pub(crate) fn parameter(
-        name: &'static str,
-        value: impl fmt::Debug,
-        range: impl fmt::Display,
-    ) -> Self {
-        Self::Parameter { name, value: alloc::format!("{value:?}"), range: range.to_string() }
-    }
+/// The error for a parameter whose `value` is not in `range`.
+pub fn out_of_range(name: &'static str, value: impl fmt::Debug, range: impl fmt::Display) -> Error {
+    Error::Parameter { name, value: alloc::format!("{value:?}"), range: range.to_string() }
+}
 
+/// The error for a file that holds what no filter can.
+pub fn corrupt(cause: impl fmt::Display) -> Error {
+    Error::Corrupt(cause.to_string())
+}
+
+/// Fails at the first of two filters' fields that differs. Each is its name, ours and theirs.
+pub fn mismatch(fields: impl IntoIterator<Item = (&'static str, u64, u64)>) -> Result<(), Error> {
+    match fields.into_iter().find(|(_, ours, theirs)| ours != theirs) {
+        Some((field, ours, theirs)) => Err(Error::Mismatch { field, ours, theirs }),
+        None => Ok(()),
+    }
+}
+
+impl Error {
     /// Adds the path to an I/O error, whose own message does not have it.
     #[cfg(feature = "std")]
     pub(crate) fn at(self, path: &std::path::Path) -> Self {
@@ -116,15 +131,19 @@ impl fmt::Display for Error {
             }
             Self::Mismatch { field, ours, theirs } => {
                 write!(f, "the filters differ in {field}: {ours} and {theirs}")?;
-                if *field == "seed" { Ok(()) } else { f.write_str(" (set by capacity and rate)") }
+                let is_derived = matches!(*field, "bits" | "hashes");
+                if is_derived { f.write_str(" (set by capacity and rate)") } else { Ok(()) }
             }
+            Self::Unsupported { kind, action } => write!(f, "{kind} filters cannot {action}"),
             Self::CountOverflow => f.write_str("the union would take a counter past 2^64"),
             Self::NotAFilter => f.write_str("not a bloomlab filter"),
             Self::NewerVersion { found } => {
                 write!(f, "the filter has format version {found}, which needs a newer bloomlab")
             }
             Self::WrongKind { expected, found } => {
-                write!(f, "expected a {expected} filter, found a {found} filter")
+                let article = |kind: &Kind| if *kind == Kind::ExpiringBlocked { "an" } else { "a" };
+                let (a, another) = (article(expected), article(found));
+                write!(f, "expected {a} {expected} filter, found {another} {found} filter")
             }
             Self::Truncated => f.write_str("the filter is truncated"),
             Self::Corrupt(cause) => write!(f, "the filter is corrupt: {cause}"),

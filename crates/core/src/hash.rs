@@ -6,19 +6,20 @@ const STEP: u64 = 0xf135_7aea_2e62_a9c5;
 
 /// A filter's seed, scrambled so that seeds 0, 1, 2 give unrelated filters.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct MixedSeed(u64);
+pub struct MixedSeed(u64);
 
 impl MixedSeed {
     /// The first output of SplitMix64.
-    pub(crate) fn new(seed: u64) -> Self {
+    pub fn new(seed: u64) -> Self {
         let mut z = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
         z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         Self(z ^ (z >> 31))
     }
 
+    /// Mixes a key's digest with the seed: the two halves of a 128-bit product, folded by XOR.
     #[inline(always)]
-    pub(crate) fn start(self, digest: u64) -> State {
+    pub fn start(self, digest: u64) -> State {
         let product = u128::from(digest ^ self.0) * u128::from(FOLD);
         State((product >> 64) as u64 ^ product as u64)
     }
@@ -39,8 +40,8 @@ impl State {
     }
 }
 
-/// The rate below which no filter of `keys` keys can go. An absent key shares a given member's
-/// digest once in 2⁶⁴, and as often again its fold.
-pub(crate) fn floor(keys: u64) -> f64 {
+/// The rate below which no filter of `keys` keys can go. An absent key has a given member's
+/// digest once in 2⁶⁴, and about as often has another digest that mixes to the same state.
+pub fn floor(keys: u64) -> f64 {
     2.0 * keys as f64 / 18_446_744_073_709_551_616.0
 }

@@ -1,26 +1,96 @@
-//! Where a key's bits go: the policy that a variant gives the core.
+//! What a plain bitmap filter's crate gives the core.
+
+use alloc::format;
 
 use bytemuck::Pod;
 use fearless_simd::Simd;
 
+use crate::error::out_of_range;
 use crate::hash::State;
-use crate::prober::Prober;
-use crate::{Error, Kind};
+use crate::prober::{Probe, Prober};
+use crate::spec::{Geometry, Spec};
+use crate::{Error, Key, Kind, VectorPath, hash::MixedSeed};
 
-/// The most bits that one key may set: more than any rate above the digest's floor needs.
+/// The most bits that one key may set. No rate that 64-bit digests allow needs as many.
 pub(crate) const MAX_HASHES: u32 = 128;
 
-/// The size of a bitmap, and how many of its bits a key sets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Geometry {
-    /// Bits in the bitmap.
-    pub bits: u64,
-    /// Bits that a key sets.
-    pub hashes: u32,
+/// Where a key's bits go, the false-positive rate that follows, and the loops that are fastest
+/// for that.
+///
+/// The bitmap is an array of blocks. A key makes some probes, and a probe sets or tests one bit in
+/// each 64-bit word of one block. From that the core derives sizing, health, files and threads.
+pub trait Layout: Copy + core::fmt::Debug + Eq + Send + Sync + 'static {
+    /// A byte array of little-endian words, whose size divides a cache line's.
+    type Block: Pod + AsRef<[u8]> + AsMut<[u8]> + Send + Sync;
+
+    /// The words in a block, and so the bits that a probe sets.
+    const WORDS: u32 = size_of::<Self::Block>() as u32 / 8;
+    /// The bitmap's size is a multiple of this many bits, and a probe lands on one such unit.
+    const UNIT_BITS: u64;
+    /// What files call a filter of this layout.
+    const KIND: Kind;
+    /// What files call a growing filter of this layout.
+    const GROWING_KIND: Kind;
+
+    /// A key's next probe, in a bitmap of `range` units.
+    fn locate(state: &mut State, range: u64) -> Probe;
+
+    /// The bit, below 64, that `positions` chooses in a block's word number `word`. This is the
+    /// definition, which the vector code has to match.
+    fn position(positions: u64, word: usize) -> u32;
+
+    /// The chance that one probe of an absent key passes, once `keys` keys are in. It must not
+    /// be too low, since sizing inverts it.
+    fn probe_rate(geometry: Geometry, keys: u64) -> f64;
+
+    /// Sets one probe's bits, and tells whether any was clear.
+    fn set<S: Simd>(simd: S, block: &mut Self::Block, positions: u64) -> bool;
+
+    /// Inserts one key, and tells whether it was certainly new. It is inlined into callers that
+    /// are built without vector instructions.
+    fn insert(prober: &Prober, blocks: &mut [Self::Block], digest: u64) -> bool;
+
+    /// Looks one key up, inlined likewise.
+    fn contains(prober: &Prober, blocks: &[Self::Block], digest: u64) -> bool;
+
+    /// Does as [`insert`](Self::insert) on each key in order. `new` is as long as `keys`.
+    fn insert_many(
+        prober: Prober,
+        blocks: &mut [Self::Block],
+        keys: &[impl Key],
+        new: &mut [impl From<bool>],
+    );
+
+    /// Does as [`contains`](Self::contains) on each key. `present` is as long as `keys`.
+    fn contains_many(
+        prober: Prober,
+        blocks: &[Self::Block],
+        keys: &[impl Key],
+        present: &mut [bool],
+    );
+
+    /// Whether a batch of `keys` keys is too short to repay its set-up.
+    fn is_short(prober: &Prober, keys: usize) -> bool;
+
+    /// As [`contains`](Self::contains), on a bitmap that can only be read through `test`.
+    #[inline(always)]
+    fn contains_with(prober: Prober, digest: u64, test: impl Fn(Probe) -> bool) -> bool {
+        prober.all(digest, Self::locate, test)
+    }
+
+    /// As [`contains_many`](Self::contains_many), on a bitmap that can only be read through `test`,
+    /// and whose blocks `fetch` prefetches.
+    fn contains_many_with(
+        prober: Prober,
+        keys: &[impl Key],
+        present: &mut [bool],
+        fetch: impl Fn(usize) + Copy,
+        test: impl Fn(Probe) -> bool + Copy,
+    );
 }
 
 impl Geometry {
-    /// How many cells a key touches.
+    /// How many probes a key makes.
     pub fn probes<L: Layout>(self) -> u32 {
         self.hashes / L::WORDS
     }
@@ -28,122 +98,34 @@ impl Geometry {
     pub(crate) fn check<L: Layout>(self) -> Result<(), Error> {
         let multiple_of = |step| match step {
             1 => alloc::string::String::new(),
-            _ => alloc::format!(", and a multiple of {step}"),
+            _ => format!(", and a multiple of {step}"),
         };
-        if self.bits == 0 || !self.bits.is_multiple_of(L::GRAIN) {
-            let range = alloc::format!("at least {}{}", L::GRAIN, multiple_of(L::GRAIN));
-            return Err(Error::parameter("bits", self.bits, range));
+        if self.bits == 0 || !self.bits.is_multiple_of(L::UNIT_BITS) {
+            let range = format!("at least {}{}", L::UNIT_BITS, multiple_of(L::UNIT_BITS));
+            return Err(out_of_range("bits", self.bits, range));
         }
         if !(1..=MAX_HASHES).contains(&self.hashes) || !self.hashes.is_multiple_of(L::WORDS) {
-            let step = multiple_of(L::WORDS.into());
-            let range = alloc::format!("from {} to {MAX_HASHES}{step}", L::WORDS);
-            return Err(Error::parameter("hashes", self.hashes, range));
+            let range =
+                format!("from {} to {MAX_HASHES}{}", L::WORDS, multiple_of(L::WORDS.into()));
+            return Err(out_of_range("hashes", self.hashes, range));
         }
         Ok(())
     }
 }
 
-/// One probe of one key: a cell, and which of its bits.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Spot {
-    /// The index of the cell.
-    pub cell: usize,
-    /// Picks one bit in each word of the cell, as [`Layout::position`] reads it.
-    pub picks: u64,
-}
-
-/// Where a key's bits go, and the false-positive rate that follows.
-///
-/// The bitmap is an array of cells. A key makes some probes, and a probe sets one bit in each
-/// 64-bit word of one cell. From that the core derives sizing, batches, files and threads.
-pub trait Layout: Copy + core::fmt::Debug + Eq + Send + Sync + 'static {
-    /// A byte array of one, two, four or eight little-endian words.
-    type Cell: Pod + AsRef<[u8]> + AsMut<[u8]> + Send + Sync;
-
-    /// The words in a cell, and so the bits that a probe sets.
-    const WORDS: u32 = size_of::<Self::Cell>() as u32 / 8;
-    /// The bitmap's size is a multiple of this many bits, and a probe lands on one such run.
-    const GRAIN: u64;
-    /// What files call a filter of this layout.
-    const KIND: Kind;
-    /// What files call a growing filter of this layout.
-    const GROWING_KIND: Kind;
-
-    /// A key's next probe, in a bitmap of `grains` times [`GRAIN`](Self::GRAIN) bits.
-    fn locate(state: &mut State, grains: u64) -> Spot;
-
-    /// The bit, below 64, that `picks` chooses in a cell's word number `word`. This is the
-    /// definition, to which the vector code is held.
-    fn position(picks: u64, word: usize) -> u32;
-
-    /// The chance that one probe of an absent key passes, once `keys` keys are in. It must not
-    /// err low: sizing inverts it.
-    fn probe_rate(geometry: Geometry, keys: u64) -> f64;
-
-    /// Whether all the picked bits are set.
-    #[inline(always)]
-    fn test<S: Simd>(_: S, cell: &Self::Cell, picks: u64) -> bool {
-        test_words::<Self>(words(cell.as_ref()), picks)
+impl Prober {
+    pub(crate) fn new<L: Layout>(spec: &Spec) -> Self {
+        Self {
+            seed: MixedSeed::new(spec.seed),
+            range: spec.geometry.bits / L::UNIT_BITS,
+            probes: spec.geometry.probes::<L>(),
+            path: VectorPath::best(),
+        }
     }
-
-    /// Sets the picked bits, and tells whether any was clear.
-    #[inline(always)]
-    fn set<S: Simd>(_: S, cell: &mut Self::Cell, picks: u64) -> bool {
-        set_words::<Self>(cell, picks)
-    }
-
-    /// [`test`](Self::test) on four cells, which vectors can reduce to answers together.
-    #[inline(always)]
-    fn test_four<S: Simd>(simd: S, probes: [(&Self::Cell, u64); 4]) -> [bool; 4] {
-        each_of_four(
-            probes,
-            #[inline(always)]
-            |(cell, picks)| Self::test(simd, cell, picks),
-        )
-    }
-
-    /// A single lookup. It is inlined into callers built without vector instructions.
-    #[inline(always)]
-    fn contains_one(prober: &Prober<Self>, cells: &[Self::Cell], digest: u64) -> bool {
-        prober.all(size_of_val(cells), digest, |Spot { cell, picks }| {
-            test_words::<Self>(words(cells[cell].as_ref()), picks)
-        })
-    }
-
-    /// A single insert, inlined likewise.
-    #[inline(always)]
-    fn insert_one(prober: &Prober<Self>, cells: &mut [Self::Cell], digest: u64) -> bool {
-        prober.set_all(digest, |Spot { cell, picks }| set_words::<Self>(&mut cells[cell], picks))
-    }
-}
-
-/// `array::map`, but certain to inline.
-#[inline(always)]
-pub fn each_of_four<T, U>([a, b, c, d]: [T; 4], mut map: impl FnMut(T) -> U) -> [U; 4] {
-    [map(a), map(b), map(c), map(d)]
 }
 
 /// The little-endian words in `bytes`.
 #[inline(always)]
 pub fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
     bytes.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word))
-}
-
-/// The scalar [`Layout::test`], over a cell's words.
-#[inline(always)]
-pub fn test_words<L: Layout>(words: impl Iterator<Item = u64>, picks: u64) -> bool {
-    words.enumerate().fold(1, |all, (i, word)| all & (word >> L::position(picks, i))) != 0
-}
-
-/// The scalar [`Layout::set`].
-#[inline(always)]
-pub fn set_words<L: Layout>(cell: &mut L::Cell, picks: u64) -> bool {
-    let mut changed = 0;
-    for (i, bytes) in cell.as_mut().as_chunks_mut().0.iter_mut().enumerate() {
-        let old = u64::from_le_bytes(*bytes);
-        let new = old | 1 << L::position(picks, i);
-        changed |= old ^ new;
-        *bytes = new.to_le_bytes();
-    }
-    changed != 0
 }

@@ -1,22 +1,9 @@
-//! What the bloomlab filters share: keys, hashing, sizing, batches, files and threads.
+//! What the bloomlab filters share: keys, hashing, memory, batches and files. It also has
+//! [`Filter`], the plain bitmap that the classic and blocked filters are, with its shared and
+//! growing forms.
 //!
-//! Programs depend on a variant, which re-exports all that they need from here:
-//! `bloomlab-blocked` (the fastest), `bloomlab-classic` (the smallest) or `bloomlab-counting`
-//! (deletes). Depend on this crate to be generic over variants.
-//!
-//! ```
-//! use bloomlab_core::{Error, Filter, variant::Variant};
-//!
-//! fn index<V: Variant>(words: &[&str]) -> Result<Filter<V>, Error> {
-//!     let mut filter = Filter::new(words.len() as u64, 0.001)?;
-//!     filter.insert_many(words);
-//!     Ok(filter)
-//! }
-//!
-//! let filter: bloomlab_blocked::BlockedFilter = index(&["ash", "elm"])?;
-//! assert!(filter.contains("elm"));
-//! # Ok::<(), Error>(())
-//! ```
+//! Programs do not depend on this crate. They depend on one filter's crate, which re-exports all
+//! that they need from here, or on `bloomlab`, which has every filter.
 
 #![no_std]
 
@@ -33,28 +20,35 @@ mod filter;
 mod format;
 mod growing;
 mod hash;
+mod health;
 mod key;
+mod kind;
+pub mod kit;
 mod layout;
 mod lines;
+mod membership;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod prober;
 #[cfg(all(feature = "std", target_has_atomic = "64"))]
 mod shared;
 mod sizing;
-pub mod variant;
+mod spec;
 
 pub use bitmap::Bitmap;
 pub use builder::{Builder, Plan};
 pub use cpu::VectorPath;
 pub use error::Error;
+pub use filter::Filter;
 #[cfg(feature = "std")]
-pub use filter::Mapped;
-pub use filter::{Filter, Health};
-pub use format::Kind;
+pub use filter::view::Mapped;
+pub use filter::view::Saved;
 #[cfg(feature = "std")]
-pub use format::check_writable;
+pub use format::disk::check_writable;
 pub use growing::Growing;
+pub use health::Health;
 pub use key::Key;
+pub use kind::Kind;
+pub use membership::Membership;
 #[cfg(all(feature = "std", target_has_atomic = "64"))]
 pub use shared::Shared;

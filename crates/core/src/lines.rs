@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use alloc::vec::Vec;
+use core::fmt;
 use core::ops::{Deref, DerefMut};
 use core::ptr::NonNull;
 
@@ -23,7 +24,7 @@ pub(crate) const HUGE_PAGE_LINES: usize = (2 << 20) / size_of::<Line>();
 struct Aligned(Line);
 
 /// Owned lines. They are reached through a pointer so that a lookup need not ask who owns them.
-pub(crate) struct Lines {
+pub struct Lines {
     lines: NonNull<[Line]>,
     _owner: Owner,
 }
@@ -41,12 +42,32 @@ unsafe impl Send for Lines {}
 unsafe impl Sync for Lines {}
 
 impl Lines {
-    pub(crate) fn zeroed(count: u64) -> Result<Self, Error> {
+    /// `count` lines of zeros, or [`Error::Allocation`].
+    pub fn zeroed(count: u64) -> Result<Self, Error> {
         let bytes = u128::from(count) * size_of::<Line>() as u128;
         isize::try_from(bytes)
             .ok()
             .and_then(|_| Self::allocate(count as usize))
             .ok_or(Error::Allocation { bytes })
+    }
+
+    /// Sets every byte to zero.
+    pub fn clear(&mut self) {
+        self.as_flattened_mut().fill(0);
+    }
+
+    /// The same memory as words, in the CPU's byte order.
+    #[inline(always)]
+    pub fn words(&self) -> &[u64] {
+        // SAFETY: the memory is aligned to 64 bytes (`Aligned`, or a page), and any bytes are a `u64`.
+        unsafe { core::slice::from_raw_parts(self.lines.as_ptr().cast(), self.len() * 8) }
+    }
+
+    /// As [`words`](Self::words), to write them.
+    #[inline(always)]
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        // SAFETY: as for `words`, and `&mut self` is the only way to the memory.
+        unsafe { core::slice::from_raw_parts_mut(self.lines.as_ptr().cast(), self.len() * 8) }
     }
 
     fn allocate(count: usize) -> Option<Self> {
@@ -85,6 +106,19 @@ impl DerefMut for Lines {
     fn deref_mut(&mut self) -> &mut [Line] {
         // SAFETY: as for `deref`, and `&mut self` is the only way to the memory.
         unsafe { self.lines.as_mut() }
+    }
+}
+
+impl AsMut<[Line]> for Lines {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut [Line] {
+        self
+    }
+}
+
+impl fmt::Debug for Lines {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Lines").field("count", &self.len()).finish()
     }
 }
 

@@ -12,8 +12,12 @@ use bytemuck::must_cast_slice_mut;
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use crate::Key;
-use crate::variant::{Layout, Line, Prefetcher, Prober, Spot, unread};
+use crate::batch::{assert_same_length, unread};
+use crate::cpu::Prefetcher;
+use crate::layout::Layout;
+use crate::lines::Line;
+use crate::prober::{Probe, Prober};
+use crate::{Key, Membership};
 
 /// Keys that one task looks up: enough to dwarf handing the task over.
 const TASK_KEYS: usize = 1 << 14;
@@ -35,7 +39,7 @@ const QUEUE: usize = 256;
 
 /// Hands the digests of `keys` to `insert`, a block at a time. Returns false, having done
 /// nothing, if threads would not repay their start.
-pub(crate) fn in_blocks(keys: &[impl Key + Sync], mut insert: impl FnMut(&[u64])) -> bool {
+pub fn par_digests(keys: &[impl Key + Sync], mut insert: impl FnMut(&[u64])) -> bool {
     let pays = keys.len() > TASK_KEYS && rayon::current_num_threads() > 1;
     let mut digests = Vec::new();
     for block in keys.chunks(BLOCK_KEYS).filter(|_| pays) {
@@ -45,69 +49,70 @@ pub(crate) fn in_blocks(keys: &[impl Key + Sync], mut insert: impl FnMut(&[u64])
     pays
 }
 
-/// The cells in each thread's region of a filter of `cells`.
-pub fn region_cells(cells: usize) -> usize {
-    cells.div_ceil(rayon::current_num_threads().min(MOST_REGIONS))
+/// The blocks in each thread's region of a filter of `blocks`.
+pub fn region_blocks(blocks: usize) -> usize {
+    blocks.div_ceil(rayon::current_num_threads().min(MOST_REGIONS))
 }
 
-impl<L: Layout> Prober<L> {
-    pub(crate) fn par_contains_many(
-        self,
-        lines: &[Line],
-        keys: &[impl Key + Sync],
-        out: &mut [bool],
-    ) {
-        keys.par_chunks(TASK_KEYS)
-            .zip(out.par_chunks_mut(TASK_KEYS))
-            .for_each(|(keys, out)| self.contains_many(lines, keys, out));
-    }
+/// Does as `filter.contains_many`, on rayon's threads.
+#[track_caller]
+pub fn par_contains_many(
+    filter: &(impl Membership + Sync),
+    keys: &[impl Key + Sync],
+    present: &mut [bool],
+) {
+    assert_same_length(keys.len(), present.len());
+    keys.par_chunks(TASK_KEYS)
+        .zip(present.par_chunks_mut(TASK_KEYS))
+        .for_each(|(keys, present)| filter.contains_many(keys, present));
+}
 
-    pub(crate) fn par_insert_many(self, lines: &mut [Line], digests: &[u64]) {
-        if size_of_val(lines) <= CACHED_BYTES {
-            return self.insert_many(lines, digests, &mut unread(digests.len()));
-        }
-        let cells: &mut [L::Cell] = must_cast_slice_mut(lines);
-        let size = region_cells(cells.len());
-        cells.par_chunks_mut(size).enumerate().for_each(|(region, cells)| {
-            let memory = Prefetcher::new(cells);
-            dispatch!(self.level(), simd => self.pipeline_within(
-                region * size..region * size + cells.len(),
-                digests,
-                |cell| memory.fetch(cell),
-                #[inline(always)]
-                |spot| _ = L::set(simd, &mut cells[spot.cell], spot.picks),
-            ));
-        });
+pub(crate) fn insert<L: Layout>(prober: Prober, lines: &mut [Line], digests: &[u64]) {
+    let blocks: &mut [L::Block] = must_cast_slice_mut(lines);
+    if size_of_val(blocks) <= CACHED_BYTES {
+        return L::insert_many(prober, blocks, digests, &mut unread(digests.len()));
     }
+    let size = region_blocks(blocks.len());
+    blocks.par_chunks_mut(size).enumerate().for_each(|(region, blocks)| {
+        let memory = Prefetcher::new(blocks);
+        dispatch!(prober.level(), simd => pipeline_within::<L>(
+            prober,
+            region * size..region * size + blocks.len(),
+            digests,
+            |block| memory.fetch(block),
+            #[inline(always)]
+            |probe| _ = L::set(simd, &mut blocks[probe.block], probe.positions),
+        ));
+    });
+}
 
-    /// Calls `visit` on the probes that fall in `region`, having called `fetch` on their cells
-    /// well before. Both are given cells that count from the start of the region.
-    #[inline(always)]
-    pub fn pipeline_within(
-        self,
-        region: Range<usize>,
-        digests: &[u64],
-        fetch: impl Fn(usize),
-        mut visit: impl FnMut(Spot),
-    ) {
-        let (mut queue, mut head, mut tail) = ([Spot::default(); QUEUE], 0, 0);
-        for digests in digests.chunks(STEP.div_ceil(self.probes as usize)) {
-            for digest in digests {
-                for Spot { cell, picks } in self.spots(digest) {
-                    let cell = cell.wrapping_sub(region.start);
-                    let owned = cell < region.len();
-                    fetch(select_unpredictable(owned, cell, 0));
-                    queue[tail % QUEUE] = Spot { cell, picks };
-                    tail += usize::from(owned);
-                }
-            }
-            while tail - head > AHEAD {
-                visit(queue[head % QUEUE]);
-                head += 1;
+/// Calls `visit` on the probes that fall in `region`, having called `fetch` on their blocks
+/// well before. Both are given blocks that count from the start of the region.
+#[inline(always)]
+pub fn pipeline_within<L: Layout>(
+    prober: Prober,
+    region: Range<usize>,
+    digests: &[u64],
+    fetch: impl Fn(usize),
+    mut visit: impl FnMut(Probe),
+) {
+    let (mut queue, mut head, mut tail) = ([Probe::default(); QUEUE], 0, 0);
+    for digests in digests.chunks(STEP.div_ceil(prober.probes as usize)) {
+        for digest in digests {
+            for Probe { block, positions } in prober.probes(digest, L::locate) {
+                let block = block.wrapping_sub(region.start);
+                let owned = block < region.len();
+                fetch(select_unpredictable(owned, block, 0));
+                queue[tail % QUEUE] = Probe { block, positions };
+                tail += usize::from(owned);
             }
         }
-        for index in head..tail {
-            visit(queue[index % QUEUE]);
+        while tail - head > AHEAD {
+            visit(queue[head % QUEUE]);
+            head += 1;
         }
+    }
+    for index in head..tail {
+        visit(queue[index % QUEUE]);
     }
 }

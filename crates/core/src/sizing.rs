@@ -3,21 +3,36 @@
 
 use core::f64::consts::LN_2;
 
-use crate::layout::{Geometry, Layout, MAX_HASHES};
+use crate::error::out_of_range;
+use crate::layout::{Layout, MAX_HASHES};
+use crate::spec::Geometry;
 use crate::{Error, hash};
 
 /// No machine maps more, and sums of such sizes stay far from overflow.
-pub(crate) const MAX_BITS: u64 = 1 << 60;
+pub const MAX_BITS: u64 = 1 << 60;
 
-/// One more probe has to gain this much, since it costs time on every call.
+/// One more probe costs time on every call, so it has to cut memory or rate to this share.
 const WORTHWHILE: f64 = 0.99;
 
-pub(crate) fn check_rate(rate: f64) -> Result<(), Error> {
+/// Fails unless `rate` is above 0 and below 1.
+pub fn check_rate(rate: f64) -> Result<(), Error> {
     if rate > 0.0 && rate < 1.0 {
         Ok(())
     } else {
-        Err(Error::parameter("rate", rate, "above 0 and below 1"))
+        Err(out_of_range("rate", rate, "above 0 and below 1"))
     }
+}
+
+/// The bytes, in whole lines, that give each of `keys` keys `bits_per_key` bits.
+pub fn budget(keys: u64, bits_per_key: f64) -> Result<u64, Error> {
+    if !(bits_per_key > 0.0 && bits_per_key.is_finite()) {
+        return Err(out_of_range("bits per key", bits_per_key, "above 0 and finite"));
+    }
+    let bytes = libm::ceil(keys.max(1) as f64 * bits_per_key / 8.0);
+    if bytes > (MAX_BITS / 8) as f64 {
+        return Err(Error::Allocation { bytes: bytes as u128 });
+    }
+    Ok((bytes as u64).next_multiple_of(64))
 }
 
 /// The rate that the bitmap causes by itself.
@@ -36,7 +51,7 @@ pub(crate) fn rate<L: Layout>(geometry: Geometry, keys: u64) -> f64 {
 pub(crate) fn for_rate<L: Layout>(keys: u64, rate: f64) -> Result<Geometry, Error> {
     let floor = hash::floor(keys);
     if rate <= floor {
-        // Of the two causes, name the size if it is the more absurd.
+        // If it is also too large to allocate, report that instead.
         if keys > MAX_BITS / 64 {
             fewest_bits(keys, rate)?;
         }
@@ -45,7 +60,7 @@ pub(crate) fn for_rate<L: Layout>(keys: u64, rate: f64) -> Result<Geometry, Erro
     for_bitmap_rate::<L>(keys, rate - floor)
 }
 
-/// What an ideal Bloom filter takes: no layout does with less. Stored stages are held to it.
+/// The bits that an ideal Bloom filter takes. No layout does with fewer.
 pub(crate) fn fewest_bits(keys: u64, rate: f64) -> Result<u64, Error> {
     let bits = keys as f64 * -libm::log2(rate) / LN_2;
     if bits < MAX_BITS as f64 {
@@ -55,33 +70,33 @@ pub(crate) fn fewest_bits(keys: u64, rate: f64) -> Result<u64, Error> {
     }
 }
 
-/// As [`for_rate`], for a caller who has set the floor aside.
+/// As [`for_rate`], for a caller who has already allowed for digests that collide.
 pub(crate) fn for_bitmap_rate<L: Layout>(keys: u64, rate: f64) -> Result<Geometry, Error> {
-    let holds = |grains: u64, hashes| {
-        bitmap_rate::<L>(Geometry { bits: grains * L::GRAIN, hashes }, keys) <= rate
+    let holds = |units: u64, hashes| {
+        bitmap_rate::<L>(Geometry { bits: units * L::UNIT_BITS, hashes }, keys) <= rate
     };
-    let fewest = fewest_bits(keys, rate)?.div_ceil(L::GRAIN).max(1);
-    let smallest = |hashes| least(fewest, MAX_BITS / L::GRAIN, |grains| holds(grains, hashes));
+    let fewest = fewest_bits(keys, rate)?.div_ceil(L::UNIT_BITS).max(1);
+    let smallest = |hashes| least(fewest, MAX_BITS / L::UNIT_BITS, |units| holds(units, hashes));
 
     let ideal_hashes = -libm::log2(rate) as u32;
     let mut hashes = (ideal_hashes / L::WORDS * L::WORDS).clamp(L::WORDS, MAX_HASHES);
-    let mut grains = smallest(hashes).ok_or(Error::Allocation { bytes: (MAX_BITS / 8).into() })?;
+    let mut units = smallest(hashes).ok_or(Error::Allocation { bytes: (MAX_BITS / 8).into() })?;
     while hashes < MAX_HASHES {
-        let target = (grains as f64 * WORTHWHILE) as u64;
+        let target = (units as f64 * WORTHWHILE) as u64;
         if target < fewest || !holds(target, hashes + L::WORDS) {
             break;
         }
         hashes += L::WORDS;
-        grains = smallest(hashes).unwrap_or(target);
+        units = smallest(hashes).unwrap_or(target);
     }
-    Ok(Geometry { bits: grains * L::GRAIN, hashes })
+    Ok(Geometry { bits: units * L::UNIT_BITS, hashes })
 }
 
 /// The geometry with the lowest rate for `keys` keys, of those that `fit`.
 pub(crate) fn for_budget<L: Layout>(keys: u64, fit: impl Fn(Geometry) -> bool) -> Option<Geometry> {
     let largest = |hashes| {
-        let geometry = |grains| Geometry { bits: grains * L::GRAIN, hashes };
-        greatest(MAX_BITS / L::GRAIN, |grains| fit(geometry(grains))).map(geometry)
+        let geometry = |units| Geometry { bits: units * L::UNIT_BITS, hashes };
+        greatest(MAX_BITS / L::UNIT_BITS, |units| fit(geometry(units))).map(geometry)
     };
     let mut best = largest(L::WORDS)?;
     while best.hashes < MAX_HASHES
@@ -95,7 +110,7 @@ pub(crate) fn for_budget<L: Layout>(keys: u64, fit: impl Fn(Geometry) -> bool) -
 
 /// The least number in `low..=high` that passes a test which, once passed, stays passed.
 /// It gallops up from `low`, so an answer close to that costs few tests.
-pub(crate) fn least(mut low: u64, high: u64, passes: impl Fn(u64) -> bool) -> Option<u64> {
+pub fn least(mut low: u64, high: u64, passes: impl Fn(u64) -> bool) -> Option<u64> {
     let mut passing = low;
     let mut stride = 1 + low / 64;
     while !passes(passing) {
@@ -114,7 +129,7 @@ pub(crate) fn least(mut low: u64, high: u64, passes: impl Fn(u64) -> bool) -> Op
 }
 
 /// The greatest number in `1..=high` that passes a test which, once failed, stays failed.
-pub(crate) fn greatest(high: u64, passes: impl Fn(u64) -> bool) -> Option<u64> {
+pub fn greatest(high: u64, passes: impl Fn(u64) -> bool) -> Option<u64> {
     let greatest = least(1, high, |n| !passes(n)).map_or(high, |failing| failing - 1);
     (greatest > 0).then_some(greatest)
 }

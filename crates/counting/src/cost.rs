@@ -1,8 +1,8 @@
 //! What planes and map entries cost, and so what a filter will come to.
 
-use bloomlab_core::variant::{Geometry, LINE_BITS};
+use bloomlab_core::kit::{Geometry, LINE_BITS, Lines};
 
-use crate::excess::shelf_bits;
+use crate::overflow::slot_bits;
 
 /// Two planes count to 4, which at a rate of 1% is enough for all but one counter in 700.
 pub(crate) const FIRST_PLANES: usize = 2;
@@ -13,14 +13,14 @@ pub(crate) const WORST_ENTRY_BYTES: u64 = 39;
 
 /// What a plane takes beside its bits. Not `size_of`, since every platform has to plan alike.
 const PLANE_HANDLE_BYTES: u64 = 64;
-const _: () = assert!(size_of::<bloomlab_core::Bitmap>() as u64 <= PLANE_HANDLE_BYTES);
+const _: () = assert!(size_of::<Lines>() as u64 <= PLANE_HANDLE_BYTES);
 
-/// The largest extra that so many planes hold.
+/// The most repeats that so many planes hold.
 pub(crate) fn most_in(planes: usize) -> u64 {
     ((1u128 << planes) - 1) as u64
 }
 
-/// The entries that cost as much as a plane.
+/// How many entries of the map take as much memory as one plane.
 pub(crate) fn first_review(plane_bytes: u64) -> usize {
     (plane_bytes / TYPICAL_ENTRY_BYTES) as usize
 }
@@ -31,16 +31,17 @@ pub(crate) fn expected_bytes(geometry: Geometry, keys: u64) -> u64 {
     let mean = keys as f64 * f64::from(geometry.hashes) / geometry.bits as f64;
     let entries = |planes| geometry.bits as f64 * poisson_above(mean, most_in(planes));
     let give_or_take = |count: f64, sigmas: f64| count + sigmas * libm::sqrt(count);
-    // At its worst the map is priced above the plane that replaces it, so doubt goes to fewer planes.
+    // Near the threshold, assume no plane is added: the map costs more, so this stays an upper bound.
     let planes = (FIRST_PLANES..64)
         .find(|&planes| give_or_take(entries(planes), -4.0) <= first_review(plane_bytes) as f64)
         .unwrap_or(64);
-    // Of x entries in a line, at most x(x - 1) / 10 miss its shelf. The 4 allows for uneven lines.
+    // Of x overflows in a line, at most x(x - 1) / 10 find no slot and go to the map. Dividing by 4
+    // in place of 10 allows for lines that have more than the average.
     let entries = give_or_take(entries(planes), 6.0);
     let in_map = entries * (entries / (geometry.bits / LINE_BITS) as f64 / 4.0).min(1.0) + 3.0;
     (plane_bytes + PLANE_HANDLE_BYTES)
         .saturating_mul(planes as u64 + 1)
-        .saturating_add(shelf_bits(geometry.bits).next_multiple_of(LINE_BITS) / 8)
+        .saturating_add(slot_bits(geometry.bits).next_multiple_of(LINE_BITS) / 8)
         .saturating_add((in_map * WORST_ENTRY_BYTES as f64) as u64)
 }
 

@@ -10,9 +10,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use bloomlab_blocked::BlockedFilter;
-use bloomlab_core::{Filter, variant::Variant};
-use bloomlab_counting::CountingFilter;
+use bloomlab::{AnyFilter, BlockedFilter, CountingFilter};
 
 fn command(shell_setup: &str, job: &str, path: &Path) -> Command {
     let mut command = Command::new("sh");
@@ -37,7 +35,7 @@ fn peak_bytes() -> usize {
     line.split_whitespace().nth(1).unwrap().parse::<usize>().unwrap() * 1024
 }
 
-fn load_and_save<V: Variant>(path: &str, load: impl Fn(&str) -> Filter<V>) {
+fn load_and_save(path: &str, load: impl Fn(&str) -> AnyFilter) {
     let before = peak_bytes();
     let filter = load(path);
     filter.save(path).unwrap();
@@ -64,10 +62,9 @@ fn child() {
         "fail to save" => assert!(of_keys(2).save(path).is_err()),
         "save" => of_keys(2).save(path).unwrap(),
         "stream" => load_and_save(&path, |path| {
-            BlockedFilter::read_from(fs::File::open(path).unwrap()).unwrap()
+            AnyFilter::read_from(fs::File::open(path).unwrap()).unwrap()
         }),
-        "blocked" => load_and_save(&path, |path| BlockedFilter::load(path).unwrap()),
-        _ => load_and_save(&path, |path| CountingFilter::load(path).unwrap()),
+        _ => load_and_save(&path, |path| AnyFilter::load(path).unwrap()),
     }
 }
 

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
-use bloomlab_blocked::Blocked;
-use bloomlab_classic::Classic;
-use bloomlab_core::{Error, Filter, variant::Variant};
-use bloomlab_counting::Counting;
+use bloomlab_blocked::BlockedFilter;
+use bloomlab_classic::ClassicFilter;
+use bloomlab_core::{Builder, Error, kit::Layout};
+use bloomlab_counting::CountingFilter;
 use bloomlab_input::{parse, show};
 use clap::Args;
 
@@ -88,7 +88,11 @@ impl Plan {
             given.iter().filter(|&&it| it).count() == 2,
             "give two of --capacity, --rate and --memory"
         );
-        let plans = [self.plan::<Blocked>(), self.plan::<Classic>(), self.plan::<Counting>()];
+        let plans = [
+            self.plan(BlockedFilter::builder()),
+            self.plan(ClassicFilter::builder()),
+            self.plan(CountingFilter::builder()),
+        ];
         if let [Err(error), Err(_), Err(_)] = &plans {
             bail!("{error}");
         }
@@ -110,8 +114,7 @@ impl Plan {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn plan<V: Variant>(&self) -> Result<bloomlab_core::Plan, Error> {
-        let mut builder = Filter::<V>::builder();
+    fn plan<L: Layout, F>(&self, mut builder: Builder<L, F>) -> Result<bloomlab_core::Plan, Error> {
         if let Some(capacity) = self.capacity {
             builder = builder.capacity(capacity);
         }

@@ -4,32 +4,34 @@ use alloc::vec::Vec;
 #[cfg(feature = "std")]
 use std::{io, path::Path};
 
-use crate::format::{Decode, Decoder, Encode, Encoder};
-use crate::variant::{Bits, Store, Variant};
-use crate::{Error, Filter};
+use super::Filter;
+use crate::error::corrupt;
+use crate::format::{decoder::Decoder, encoder::Encoder, persist::Persist};
+use crate::layout::Layout;
+use crate::{Bitmap, Error, Kind};
 
 /// # Files
 ///
 /// All of these, and serde, use one checksummed format. The bytes depend only on the parameters
 /// and the keys held, and every later release reads them. Serde, like `to_bytes`, holds the whole
 /// file in memory beside the filter.
-impl<V: Variant> Filter<V> {
+impl<L: Layout> Filter<L, Bitmap> {
     /// Writes the filter to `path`, atomically and durably: whatever happens, `path` is either
-    /// the old file or the new one, whole.
+    /// the old file or the new one, whole. The new file keeps the old one's permissions and group.
     ///
     /// ```
-    /// # use bloomlab_blocked::BlockedFilter;
-    /// # let path = std::env::temp_dir().join(format!("seen-{}.bloom", std::process::id()));
-    /// let mut seen = BlockedFilter::new(100, 0.01)?;
-    /// seen.insert("a");
-    /// seen.save(&path)?;
-    /// assert_eq!(BlockedFilter::load(&path)?, seen);
+    /// # use bloomlab_blocked::BlockedFilter as Filter;
+    /// # let path = std::env::temp_dir().join(format!("filter-{}.bloom", std::process::id()));
+    /// let mut filter = Filter::new(100, 0.01)?;
+    /// filter.insert("a");
+    /// filter.save(&path)?;
+    /// assert_eq!(Filter::load(&path)?, filter);
     /// # std::fs::remove_file(path)?;
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
     ///
     /// # Errors
-    /// [`Error::Io`] if the file cannot be written.
+    /// [`Error::Io`] if the file cannot be written, or is read-only.
     #[cfg(all(feature = "std", any(unix, windows)))]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.encode_to_file(path.as_ref())
@@ -79,11 +81,14 @@ impl<V: Variant> Filter<V> {
     }
 }
 
-impl<V: Variant> Encode for Filter<V> {
+#[doc(hidden)]
+impl<L: Layout> Persist for Filter<L, Bitmap> {
     fn encode(&self, encoder: &mut Encoder<'_>) -> Result<(), Error> {
-        encoder.header(V::KIND, self.spec)?;
-        encoder.write(self.store.lines().as_flattened())?;
-        self.store.encode_rest(encoder)
+        encode_bitmap(self, L::KIND, encoder)
+    }
+
+    fn decode(decoder: &mut Decoder<'_>) -> Result<Self, Error> {
+        decode_bitmap(L::KIND, decoder)
     }
 
     fn size_hint(&self) -> usize {
@@ -91,10 +96,22 @@ impl<V: Variant> Encode for Filter<V> {
     }
 }
 
-impl<V: Variant> Decode for Filter<V> {
-    fn decode(decoder: &mut Decoder<'_>) -> Result<Self, Error> {
-        let spec = decoder.header::<V::Layout>(V::KIND)?;
-        let bitmap = decoder.bitmap(spec.geometry.bits)?;
-        Ok(Self::from_parts(spec, V::Store::decode_rest(bitmap, decoder)?))
-    }
+#[cfg(feature = "serde")]
+crate::serde_as_file!([L: Layout] Filter<L, Bitmap>);
+
+/// Writes the header and the bitmap of a file of `kind`.
+pub fn encode_bitmap<L: Layout>(
+    filter: &Filter<L>,
+    kind: Kind,
+    encoder: &mut Encoder<'_>,
+) -> Result<(), Error> {
+    encoder.header(kind, filter.spec)?;
+    encoder.write(filter.store.lines.as_flattened())
+}
+
+/// Reads what [`encode_bitmap`] wrote.
+pub fn decode_bitmap<L: Layout>(kind: Kind, decoder: &mut Decoder<'_>) -> Result<Filter<L>, Error> {
+    let spec = decoder.header(kind)?;
+    spec.geometry.check::<L>().map_err(corrupt)?;
+    Ok(Filter::from_parts(spec, decoder.bitmap(spec.geometry.bits)?))
 }

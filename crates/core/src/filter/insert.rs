@@ -1,35 +1,36 @@
 //! Putting keys in.
 
-use crate::batch::{CHUNK, assert_same_length, gather, unread};
-use crate::variant::{Answer, Bits, Variant};
-use crate::{Filter, Key};
+use bytemuck::must_cast_slice_mut;
+
+use super::Filter;
+use crate::batch::adapters::in_batches;
+use crate::batch::{singly_or_batched, unread};
+use crate::layout::Layout;
+use crate::{Bitmap, Key};
 
 /// # Inserting
-///
-/// A counting filter allocates as its counts grow. If memory runs out then, the program aborts,
-/// as it does with std's collections.
-impl<V: Variant> Filter<V> {
+impl<L: Layout> Filter<L, Bitmap> {
     /// Inserts `key`. True means that it was certainly new; false, that it tested present.
     ///
     /// ```
-    /// # let mut seen = bloomlab_blocked::BlockedFilter::new(100, 0.01)?;
-    /// assert!(seen.insert("a"));
-    /// assert!(!seen.insert(b"a"));
+    /// # let mut filter = bloomlab_blocked::BlockedFilter::new(100, 0.01)?;
+    /// assert!(filter.insert("a"));
+    /// assert!(!filter.insert(b"a"));
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
     #[inline]
     pub fn insert(&mut self, key: impl Key) -> bool {
-        V::insert(&self.prober, &mut self.store, key.digest())
+        L::insert(&self.prober, must_cast_slice_mut(&mut self.store.lines), key.digest())
     }
 
     /// Inserts all of `keys`. On a large filter this is several times as fast as single calls.
     /// For keys from an iterator, use `extend`.
     ///
     /// ```
-    /// # let mut seen = bloomlab_blocked::BlockedFilter::new(100, 0.01)?;
-    /// seen.insert_many(&["a", "b"]);
-    /// seen.extend(0..50);
-    /// assert!(seen.contains("b") && seen.contains(49));
+    /// # let mut filter = bloomlab_blocked::BlockedFilter::new(100, 0.01)?;
+    /// filter.insert_many(&["a", "b"]);
+    /// filter.extend(0..50);
+    /// assert!(filter.contains("b") && filter.contains(49));
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
     #[inline]
@@ -41,9 +42,9 @@ impl<V: Variant> Filter<V> {
     /// returned for each in turn.
     ///
     /// ```
-    /// # let mut seen = bloomlab_blocked::BlockedFilter::new(100, 0.01)?;
+    /// # let mut filter = bloomlab_blocked::BlockedFilter::new(100, 0.01)?;
     /// let mut new = [false; 3];
-    /// seen.insert_and_report(&["a", "b", "a"], &mut new);
+    /// filter.insert_and_report(&["a", "b", "a"], &mut new);
     /// assert_eq!(new, [true, true, false]);
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
@@ -53,41 +54,49 @@ impl<V: Variant> Filter<V> {
     #[inline]
     #[track_caller]
     pub fn insert_and_report(&mut self, keys: &[impl Key], new: &mut [bool]) {
-        assert_same_length(keys.len(), new.len());
         self.insert_batch(keys, new);
     }
 
     #[inline(always)]
-    fn insert_batch<A: Answer>(&mut self, keys: &[impl Key], new: &mut [A]) {
-        if self.prober.is_few(keys.len(), size_of_val(self.store.lines())) {
-            keys.iter().zip(new).for_each(|(key, new)| *new = A::keep(self.insert(key)));
-        } else {
-            V::insert_many(self.prober, &mut self.store, keys, new);
-        }
+    #[track_caller]
+    fn insert_batch(&mut self, keys: &[impl Key], new: &mut [impl From<bool>]) {
+        singly_or_batched(
+            L::is_short(&self.prober, keys.len()),
+            self,
+            keys,
+            new,
+            |filter, key| filter.insert(key),
+            |filter, new| {
+                L::insert_many(
+                    filter.prober,
+                    must_cast_slice_mut(&mut filter.store.lines),
+                    keys,
+                    new,
+                )
+            },
+        );
     }
 
     /// [`insert_many`](Self::insert_many) on rayon's threads, to the same result. It pays from
     /// about a hundred thousand keys, if they are text or the filter is larger than 16 MiB.
     #[cfg(feature = "rayon")]
     pub fn par_insert_many(&mut self, keys: &[impl Key + Sync]) {
-        let insert = |digests: &[u64]| V::par_insert_many(self.prober, &mut self.store, digests);
-        if !crate::parallel::in_blocks(keys, insert) {
+        let (prober, lines) = (self.prober, &mut self.store.lines);
+        let insert = |digests: &[u64]| crate::parallel::insert::<L>(prober, lines, digests);
+        if !crate::parallel::par_digests(keys, insert) {
             self.insert_many(keys);
         }
+    }
+
+    /// Forgets all keys.
+    pub fn clear(&mut self) {
+        self.store.lines.clear();
     }
 }
 
 /// Inserts at batch speed.
-impl<V: Variant, K: Key> Extend<K> for Filter<V> {
+impl<L: Layout, K: Key> Extend<K> for Filter<L, Bitmap> {
     fn extend<I: IntoIterator<Item = K>>(&mut self, keys: I) {
-        let mut keys = keys.into_iter();
-        let mut buffer = [0; CHUNK];
-        loop {
-            let digests = gather(&mut keys, &mut buffer);
-            self.insert_many(digests);
-            if digests.len() < CHUNK {
-                return;
-            }
-        }
+        in_batches(keys, |digests| self.insert_many(digests));
     }
 }

@@ -1,35 +1,42 @@
-//! Asking for keys.
+//! Asking for keys, and about the bitmap.
 
-use crate::batch::{CHUNK, assert_same_length, gather};
-use crate::variant::{Bits, Variant};
-use crate::{Filter, Key};
+use fearless_simd::dispatch;
+
+use super::Filter;
+use crate::Key;
+use crate::batch::{adapters, singly_or_batched};
+use crate::health::{Census, Health};
+use crate::layout::Layout;
+use crate::lines::Line;
 
 /// # Looking up
-impl<V: Variant, S: Bits> Filter<V, S> {
+impl<L: Layout, S: AsRef<[Line]>> Filter<L, S> {
     /// False means that `key` is certainly absent. True means that it was inserted, or is a
     /// false positive.
     ///
     /// ```
-    /// # let mut seen = bloomlab_blocked::BlockedFilter::new(100, 0.01)?;
-    /// seen.insert(42u8);
-    /// assert!(seen.contains(42u64));
-    /// assert!(!seen.contains("42"));
+    /// # let mut filter = bloomlab_blocked::BlockedFilter::new(100, 0.01)?;
+    /// # filter.insert(42u8);
+    /// // With 42u8 inserted:
+    /// assert!(filter.contains(42u64));
+    /// assert!(!filter.contains("42"));
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
     #[inline]
     #[must_use]
     pub fn contains(&self, key: impl Key) -> bool {
-        self.prober.contains(self.store.lines(), key)
+        L::contains(&self.prober, self.blocks(), key.digest())
     }
 
     /// Writes to `present` what [`contains`](Self::contains) returns for each key. On a large
     /// filter this is several times as fast as single calls.
     ///
     /// ```
-    /// # let mut seen = bloomlab_blocked::BlockedFilter::new(100, 0.01)?;
-    /// seen.insert("a");
+    /// # let mut filter = bloomlab_blocked::BlockedFilter::new(100, 0.01)?;
+    /// # filter.insert("a");
+    /// // With "a" inserted:
     /// let mut present = [false; 2];
-    /// seen.contains_many(&["a", "b"], &mut present);
+    /// filter.contains_many(&["a", "b"], &mut present);
     /// assert_eq!(present, [true, false]);
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
@@ -39,33 +46,28 @@ impl<V: Variant, S: Bits> Filter<V, S> {
     #[inline]
     #[track_caller]
     pub fn contains_many(&self, keys: &[impl Key], present: &mut [bool]) {
-        assert_same_length(keys.len(), present.len());
-        if self.prober.is_few(keys.len(), size_of_val(self.store.lines())) {
-            keys.iter().zip(present).for_each(|(key, present)| *present = self.contains(key));
-        } else {
-            self.prober.contains_many(self.store.lines(), keys, present);
-        }
+        singly_or_batched(
+            L::is_short(&self.prober, keys.len()),
+            self,
+            keys,
+            present,
+            |filter, key| filter.contains(key),
+            |filter, present| L::contains_many(filter.prober, filter.blocks(), keys, present),
+        );
     }
 
     /// Answers for keys from an iterator, in order and at batch speed. It draws up to 1,024 keys
     /// ahead of the answers taken.
     ///
     /// ```
-    /// # let mut seen = bloomlab_blocked::BlockedFilter::new(100, 1e-6)?;
-    /// seen.extend(0..10);
-    /// assert_eq!(seen.contains_iter(5..50).filter(|&present| present).count(), 5);
+    /// # let mut filter = bloomlab_blocked::BlockedFilter::new(100, 1e-6)?;
+    /// # filter.extend(0..10);
+    /// // With 0 to 9 inserted:
+    /// assert_eq!(filter.contains_iter(5..50).filter(|&present| present).count(), 5);
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
     pub fn contains_iter(&self, keys: impl IntoIterator<Item: Key>) -> impl Iterator<Item = bool> {
-        let mut keys = keys.into_iter().fuse();
-        let mut buffer = [0; CHUNK];
-        core::iter::from_fn(move || {
-            let digests = gather(&mut keys, &mut buffer);
-            let mut present = [false; CHUNK];
-            self.contains_many(digests, &mut present[..digests.len()]);
-            (!digests.is_empty()).then(|| present.into_iter().take(digests.len()))
-        })
-        .flatten()
+        adapters::contains_iter(self, keys)
     }
 
     /// [`contains_many`](Self::contains_many) on rayon's threads.
@@ -74,8 +76,40 @@ impl<V: Variant, S: Bits> Filter<V, S> {
     /// If `keys` and `present` differ in length.
     #[cfg(feature = "rayon")]
     #[track_caller]
-    pub fn par_contains_many(&self, keys: &[impl Key + Sync], present: &mut [bool]) {
-        assert_same_length(keys.len(), present.len());
-        self.prober.par_contains_many(self.store.lines(), keys, present);
+    pub fn par_contains_many(&self, keys: &[impl Key + Sync], present: &mut [bool])
+    where
+        S: Sync,
+    {
+        crate::parallel::par_contains_many(self, keys, present);
     }
 }
+
+/// # Health
+impl<L: Layout, S: AsRef<[Line]>> Filter<L, S> {
+    /// About how many distinct keys it holds: within 1% from a hundred thousand keys up.
+    /// It reads the whole bitmap.
+    #[doc(alias = "len")]
+    #[must_use]
+    pub fn estimated_len(&self) -> u64 {
+        self.health().estimated_len
+    }
+
+    /// Its fill, its present rate and whether it is over capacity. It reads the whole bitmap.
+    ///
+    /// ```
+    /// # let mut filter = bloomlab_blocked::BlockedFilter::new(1000, 0.01)?;
+    /// # filter.extend(0..5000);
+    /// // With five times its capacity inserted:
+    /// let health = filter.health();
+    /// assert!(health.over_capacity && health.current_rate > 0.5);
+    /// # Ok::<(), bloomlab_blocked::Error>(())
+    /// ```
+    #[must_use]
+    pub fn health(&self) -> Health {
+        let mut census = Census::default();
+        dispatch!(self.prober.level(), _ => census.add::<L>(self.blocks()));
+        census.health::<L>(&self.spec)
+    }
+}
+
+crate::forward_membership!([L: Layout, S: AsRef<[Line]>] Filter<L, S>);

@@ -1,95 +1,44 @@
-//! The filter that every variant is an instance of.
+//! The plain bitmap filter, of any layout.
 
-mod files;
-mod health;
+pub(crate) mod files;
 mod insert;
 mod lookup;
-mod remove;
 mod sets;
-mod view;
+pub(crate) mod view;
 
 use core::fmt;
+use core::marker::PhantomData;
 
-#[cfg(all(feature = "std", target_has_atomic = "64"))]
-pub(crate) use health::Census;
-pub use health::Health;
-#[cfg(feature = "std")]
-pub use view::Mapped;
+use bytemuck::must_cast_slice;
 
-use crate::variant::{Bits, Geometry, Prober, Store, Variant};
-use crate::{Bitmap, Builder, Error, Kind, VectorPath};
+use crate::layout::Layout;
+use crate::lines::Line;
+use crate::prober::Prober;
+use crate::spec::Spec;
+use crate::{Bitmap, VectorPath};
 
-/// A Bloom filter of variant `V`, whose bits are held in `S`.
+/// A Bloom filter of layout `L`, whose bits are held in `S`: a [`Bitmap`] of its own, or the
+/// [`Saved`](crate::Saved) bytes of a file, which can only be read.
 ///
-/// Programs name it through a variant's alias, such as `BlockedFilter`.
-pub struct Filter<V: Variant, S = <V as Variant>::Store> {
+/// Programs name it through an alias, such as `ClassicFilter`, `BlockedFilter` or `BlockedView`.
+/// The examples hold for either layout: in them, `Filter` stands for the alias that you use.
+#[derive(Clone)]
+pub struct Filter<L: Layout, S = Bitmap> {
     pub(crate) spec: Spec,
-    pub(crate) prober: Prober<V::Layout>,
+    pub(crate) prober: Prober,
     pub(crate) store: S,
-}
-
-/// A filter's parameters: all that a file's header records.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Spec {
-    pub(crate) geometry: Geometry,
-    pub(crate) seed: u64,
-    pub(crate) capacity: u64,
-    pub(crate) rate: f64,
-}
-
-// The rate is never NaN.
-impl Eq for Spec {}
-
-impl Spec {
-    pub(crate) fn debug(&self, kind: Kind, f: &mut fmt::Formatter<'_>, name: &str) -> fmt::Result {
-        f.debug_struct(name)
-            .field("kind", &kind)
-            .field("capacity", &self.capacity)
-            .field("rate", &self.rate)
-            .field("bits", &self.geometry.bits)
-            .field("hashes", &self.geometry.hashes)
-            .field("seed", &self.seed)
-            .finish()
-    }
-}
-
-/// # Making a filter
-impl<V: Variant> Filter<V> {
-    /// An empty filter that holds `capacity` distinct keys at a false-positive rate of `rate`.
-    ///
-    /// The rate is an average over filters, and small ones vary: at 1e-6, about one blocked
-    /// filter of 100 keys in a hundred delivers twice it. Past its capacity a filter still loses
-    /// no key, but its rate rises; [`health`](Self::health) tells.
-    ///
-    /// ```
-    /// # use bloomlab_blocked::BlockedFilter;
-    /// let seen = BlockedFilter::new(1_000_000, 0.01)?;
-    /// assert!(seen.memory_bytes() < 1_300_000);
-    /// # Ok::<(), bloomlab_blocked::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If `rate` is not between 0 and 1, or is below `capacity` / 2⁶³, where digests collide; or
-    /// if the memory cannot be had.
-    pub fn new(capacity: u64, rate: f64) -> Result<Self, Error> {
-        Self::builder().capacity(capacity).rate(rate).build()
-    }
-
-    /// Starts a filter with a seed, or sized by its memory, or asks for a size without allocating.
-    pub fn builder() -> Builder<V> {
-        Builder::default()
-    }
-
-    /// Forgets all keys.
-    pub fn clear(&mut self) {
-        self.store.clear();
-    }
+    layout: PhantomData<L>,
 }
 
 /// # Parameters
-impl<V: Variant, S: Bits> Filter<V, S> {
+impl<L: Layout, S: AsRef<[Line]>> Filter<L, S> {
     pub(crate) fn from_parts(spec: Spec, store: S) -> Self {
-        Self { spec, prober: Prober::new(spec.geometry, spec.seed), store }
+        Self { spec, prober: Prober::new::<L>(&spec), store, layout: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn blocks(&self) -> &[L::Block] {
+        must_cast_slice(self.store.as_ref())
     }
 
     /// How many distinct keys it was sized for.
@@ -117,9 +66,9 @@ impl<V: Variant, S: Bits> Filter<V, S> {
         self.spec.geometry.hashes
     }
 
-    /// All the memory that it holds, on the heap or mapped.
+    /// The bytes of its bitmap.
     pub fn memory_bytes(&self) -> usize {
-        self.store.memory_bytes()
+        size_of_val(self.store.as_ref())
     }
 
     /// The instructions that it runs on.
@@ -133,30 +82,36 @@ impl<V: Variant, S: Bits> Filter<V, S> {
     }
 }
 
-impl<V: Variant> Filter<V, Bitmap> {
+impl<L: Layout> Filter<L, Bitmap> {
     /// Its bits.
     pub fn bitmap(&self) -> &Bitmap {
         &self.store
     }
 }
 
-impl<V: Variant, S: Clone> Clone for Filter<V, S> {
-    fn clone(&self) -> Self {
-        Self { store: self.store.clone(), ..*self }
-    }
+/// The inside of `filter`, for a filter that is built on it.
+#[inline(always)]
+pub fn parts<L: Layout>(filter: &Filter<L>) -> (&Spec, &Prober, &[Line]) {
+    (&filter.spec, &filter.prober, &filter.store.lines)
 }
 
-/// Filters are equal when their parameters and their bits, or counts, are.
-impl<V: Variant, S: PartialEq> PartialEq for Filter<V, S> {
+/// As [`parts`], to change the bitmap.
+#[inline(always)]
+pub fn parts_mut<L: Layout>(filter: &mut Filter<L>) -> (&Prober, &mut [Line]) {
+    (&filter.prober, &mut filter.store.lines)
+}
+
+/// Filters are equal when their parameters and their bits are.
+impl<L: Layout, S: AsRef<[Line]>> PartialEq for Filter<L, S> {
     fn eq(&self, other: &Self) -> bool {
-        self.spec == other.spec && self.store == other.store
+        self.spec == other.spec && self.store.as_ref() == other.store.as_ref()
     }
 }
 
-impl<V: Variant, S: Eq> Eq for Filter<V, S> {}
+impl<L: Layout, S: AsRef<[Line]>> Eq for Filter<L, S> {}
 
-impl<V: Variant, S> fmt::Debug for Filter<V, S> {
+impl<L: Layout, S> fmt::Debug for Filter<L, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.spec.debug(V::KIND, f, "Filter")
+        self.spec.debug(L::KIND, f, "Filter")
     }
 }

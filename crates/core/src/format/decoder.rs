@@ -4,10 +4,12 @@ use core::fmt;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{HEADER_BYTES, Header, PIECE_BYTES, corrupt};
-use crate::filter::Spec;
-use crate::lines::Lines;
-use crate::variant::{LINE_BITS, Layout, Line};
+use super::PIECE_BYTES;
+use super::header::{HEADER_BYTES, Header};
+use crate::error::corrupt;
+use crate::layout::Layout;
+use crate::lines::{LINE_BITS, Line, Lines};
+use crate::spec::Spec;
 use crate::{Bitmap, Error, Kind};
 
 /// Where a filter reads itself from.
@@ -16,6 +18,8 @@ pub struct Decoder<'a> {
     checksum: Xxh3Default,
     /// Whether a header has shown that this is a filter.
     recognised: bool,
+    /// A header that was read to learn its kind, and has not been taken yet.
+    peeked: Option<Header>,
 }
 
 enum Source<'a> {
@@ -62,17 +66,17 @@ impl Source<'_> {
 }
 
 impl<'a> Decoder<'a> {
-    pub(crate) fn of_bytes(bytes: &'a [u8]) -> Self {
-        Self { source: Source::Bytes(bytes), checksum: Xxh3Default::new(), recognised: false }
+    pub(super) fn of_bytes(bytes: &'a [u8]) -> Self {
+        Self::new(Source::Bytes(bytes))
     }
 
     #[cfg(feature = "std")]
     pub(super) fn of_reader(reader: &'a mut dyn std::io::Read, length: Option<u64>) -> Self {
-        Self {
-            source: Source::Reader(reader, length),
-            checksum: Xxh3Default::new(),
-            recognised: false,
-        }
+        Self::new(Source::Reader(reader, length))
+    }
+
+    fn new(source: Source<'a>) -> Self {
+        Self { source, checksum: Xxh3Default::new(), recognised: false, peeked: None }
     }
 
     /// Reads a whole file: what `decode` takes, then the checksum, then nothing more.
@@ -86,7 +90,7 @@ impl<'a> Decoder<'a> {
             return Err(corrupt("the data fails its checksum"));
         }
         match self.source.remaining() {
-            Some(extra @ 1..) => Err(corrupt(format_args!("{extra} stray bytes follow it"))),
+            Some(stray @ 1..) => Err(corrupt(format_args!("{stray} stray bytes follow it"))),
             _ => Ok(filter),
         }
     }
@@ -102,12 +106,31 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    pub(crate) fn word(&mut self) -> Result<u64, Error> {
+    /// Reads a little-endian number.
+    pub fn word(&mut self) -> Result<u64, Error> {
         let mut bytes = [0; size_of::<u64>()];
         self.read(&mut bytes).map(|()| u64::from_le_bytes(bytes))
     }
 
-    pub(crate) fn header<L: Layout>(&mut self, kind: Kind) -> Result<Spec, Error> {
+    /// Reads a header, which has to be that of a filter of the `expected` kind.
+    pub fn header(&mut self, expected: Kind) -> Result<Spec, Error> {
+        let Header { kind, spec } = self.peek_header()?;
+        self.peeked = None;
+        if kind != expected {
+            return Err(Error::WrongKind { expected, found: kind });
+        }
+        Ok(spec)
+    }
+
+    /// The kind in the header that comes next, which is left for [`header`](Self::header).
+    pub fn kind(&mut self) -> Result<Kind, Error> {
+        self.peek_header().map(|header| header.kind)
+    }
+
+    fn peek_header(&mut self) -> Result<Header, Error> {
+        if let Some(header) = self.peeked {
+            return Ok(header);
+        }
         let mut bytes = [0; HEADER_BYTES];
         let count = self.source.fill(&mut bytes)?;
         if count < HEADER_BYTES && self.recognised {
@@ -115,38 +138,42 @@ impl<'a> Decoder<'a> {
         }
         self.recognised = true;
         self.checksum.update(&bytes);
-        Header::parse(&bytes[..count])?.expect::<L>(kind)
+        Ok(*self.peeked.insert(Header::parse(&bytes[..count])?))
+    }
+
+    /// Reads `count` lines. Memory for them is taken only once the data is seen to be there.
+    pub fn lines(&mut self, count: u64) -> Result<Lines, Error> {
+        match self.source.remaining() {
+            Some(bytes) if bytes / size_of::<Line>() as u64 >= count => self.trusted_lines(count),
+            #[cfg(feature = "std")]
+            None => self.streamed_lines(count),
+            _ => Err(Error::Truncated),
+        }
     }
 
     pub(crate) fn bitmap(&mut self, bits: u64) -> Result<Bitmap, Error> {
-        let count = bits.div_ceil(LINE_BITS);
-        let lines = match self.source.remaining() {
-            Some(bytes) if bytes / size_of::<Line>() as u64 >= count => self.lines(count)?,
-            #[cfg(feature = "std")]
-            None => self.streamed_lines(count)?,
-            _ => return Err(Error::Truncated),
-        };
+        let lines = self.lines(bits.div_ceil(LINE_BITS))?;
         check_padding(&lines, bits)?;
         Ok(Bitmap { lines, bits })
     }
 
-    /// As [`bitmap`](Self::bitmap), in place.
-    pub(crate) fn borrow_bitmap(&mut self, bits: u64) -> Result<&'a [Line], Error> {
-        #[cfg_attr(not(feature = "std"), expect(irrefutable_let_patterns))]
-        let Source::Bytes(bytes) = &mut self.source else {
-            unreachable!("views are made of bytes");
-        };
-        let lines: &[Line] = usize::try_from(bits.div_ceil(LINE_BITS))
-            .ok()
-            .and_then(|count| bytes.as_chunks().0.get(..count))
-            .ok_or(Error::Truncated)?;
-        *bytes = &bytes[size_of_val(lines)..];
-        self.checksum.update(lines.as_flattened());
-        check_padding(lines, bits)?;
-        Ok(lines)
+    /// Checks that `bytes` are the file of a plain filter of layout `L`, without copying it.
+    pub(crate) fn check_in_place<L: Layout>(bytes: &'a [u8]) -> Result<Spec, Error> {
+        Self::of_bytes(bytes).run(|decoder| {
+            let spec = decoder.header(L::KIND)?;
+            spec.geometry.check::<L>().map_err(corrupt)?;
+            let body = &bytes[HEADER_BYTES..];
+            let lines: &[Line] = usize::try_from(spec.geometry.bits.div_ceil(LINE_BITS))
+                .ok()
+                .and_then(|count| body.as_chunks().0.get(..count))
+                .ok_or(Error::Truncated)?;
+            decoder.source = Source::Bytes(&body[size_of_val(lines)..]);
+            decoder.checksum.update(lines.as_flattened());
+            check_padding(lines, spec.geometry.bits).map(|()| spec)
+        })
     }
 
-    fn lines(&mut self, count: u64) -> Result<Lines, Error> {
+    fn trusted_lines(&mut self, count: u64) -> Result<Lines, Error> {
         let mut lines = Lines::zeroed(count)?;
         self.read(lines.as_flattened_mut())?;
         Ok(lines)
@@ -159,7 +186,7 @@ impl<'a> Decoder<'a> {
         const PIECE: usize = crate::lines::HUGE_PAGE_LINES;
         let mut pieces = alloc::vec::Vec::new();
         for _ in 0..count / 2 / PIECE as u64 {
-            pieces.push(self.lines(PIECE as u64)?);
+            pieces.push(self.trusted_lines(PIECE as u64)?);
         }
         let mut lines = Lines::zeroed(count)?;
         let (head, tail) = lines.split_at_mut(pieces.len() * PIECE);

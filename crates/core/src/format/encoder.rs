@@ -4,8 +4,9 @@ use core::fmt;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Encode, Header, PIECE_BYTES};
-use crate::filter::Spec;
+use super::PIECE_BYTES;
+use super::header::Header;
+use crate::spec::Spec;
 use crate::{Error, Kind};
 
 type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Error>;
@@ -17,10 +18,13 @@ pub struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    /// Writes `filter` as a whole file.
-    pub(super) fn run(filter: &(impl Encode + ?Sized), sink: Sink<'a>) -> Result<(), Error> {
+    /// Writes a whole file: what `encode` gives, then the checksum.
+    pub(super) fn run(
+        encode: impl FnOnce(&mut Self) -> Result<(), Error>,
+        sink: Sink<'a>,
+    ) -> Result<(), Error> {
         let mut encoder = Self { sink, checksum: Xxh3Default::new() };
-        filter.encode(&mut encoder)?;
+        encode(&mut encoder)?;
         (encoder.sink)(&encoder.checksum.digest().to_le_bytes())
     }
 
@@ -32,7 +36,13 @@ impl<'a> Encoder<'a> {
         })
     }
 
-    pub(crate) fn header(&mut self, kind: Kind, spec: Spec) -> Result<(), Error> {
+    /// Writes a little-endian number.
+    pub fn word(&mut self, word: u64) -> Result<(), Error> {
+        self.write(&word.to_le_bytes())
+    }
+
+    /// Writes a header.
+    pub fn header(&mut self, kind: Kind, spec: Spec) -> Result<(), Error> {
         self.write(&Header { kind, spec }.to_bytes())
     }
 }

@@ -1,51 +1,20 @@
 //! The 64 bytes that start a file.
 
-use core::fmt;
-
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::corrupt;
-use crate::Error;
-use crate::filter::Spec;
-use crate::variant::{Geometry, Layout};
+use crate::error::corrupt;
+use crate::spec::{Geometry, Spec};
+use crate::{Error, Kind};
 
 pub(crate) const HEADER_BYTES: usize = 64;
 const MAGIC: [u8; 8] = *b"BLOOMLAB";
-const VERSION: u16 = 1;
 /// Names the digests of `key.rs` and the mixing of `hash.rs`.
 const HASH: u8 = 1;
 /// Every version keeps the magic, the version and this checksum in place, so that a newer file
 /// can be told from a damaged one.
 const CHECKSUM_AT: usize = 56;
 
-/// Which filter a file holds.
-///
-/// ```
-/// use bloomlab_blocked::{BlockedFilter, Kind};
-///
-/// let bytes = BlockedFilter::new(100, 0.01)?.to_bytes();
-/// assert_eq!(Kind::of(&bytes[..64])?, Kind::Blocked);
-/// # Ok::<(), bloomlab_blocked::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// A `ClassicFilter`.
-    Classic = 1,
-    /// A `BlockedFilter`.
-    Blocked = 2,
-    /// A `CountingFilter`.
-    Counting = 3,
-    /// A `GrowingClassicFilter`.
-    GrowingClassic = 4,
-    /// A `GrowingBlockedFilter`.
-    GrowingBlocked = 5,
-}
-
 impl Kind {
-    const ALL: [Self; 5] =
-        [Self::Classic, Self::Blocked, Self::Counting, Self::GrowingClassic, Self::GrowingBlocked];
-
     /// The kind of the file that starts with `bytes`. The first 64 are enough.
     ///
     /// # Errors
@@ -55,30 +24,19 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Classic => "classic",
-            Self::Blocked => "blocked",
-            Self::Counting => "counting",
-            Self::GrowingClassic => "growing classic",
-            Self::GrowingBlocked => "growing blocked",
-        })
-    }
-}
-
+#[derive(Clone, Copy)]
 pub(crate) struct Header {
     pub(crate) kind: Kind,
     pub(crate) spec: Spec,
 }
 
 impl Header {
-    pub(crate) fn to_bytes(&self) -> [u8; HEADER_BYTES] {
+    pub(crate) fn to_bytes(self) -> [u8; HEADER_BYTES] {
         let Spec { geometry, seed, capacity, rate } = self.spec;
         let mut bytes = [0; HEADER_BYTES];
         let mut put = |at: usize, field: &[u8]| bytes[at..][..field.len()].copy_from_slice(field);
         put(0, &MAGIC);
-        put(8, &VERSION.to_le_bytes());
+        put(8, &self.kind.version().to_le_bytes());
         put(10, &[self.kind as u8, HASH]);
         put(12, &geometry.hashes.to_le_bytes());
         put(16, &geometry.bits.to_le_bytes());
@@ -108,14 +66,14 @@ impl Header {
             return Err(corrupt("the header fails its checksum"));
         }
         let version = u16::from_le_bytes(field(bytes, 8));
-        if version > VERSION {
+        if version > Kind::LATEST_VERSION {
             return Err(Error::NewerVersion { found: version });
         }
         let [kind, hash] = field(bytes, 10);
-        let Some(kind) = Kind::ALL.into_iter().find(|known| *known as u8 == kind) else {
+        let Some(&kind) = Kind::ALL.iter().find(|known| **known as u8 == kind) else {
             return Err(corrupt(format_args!("kind {kind} is unknown")));
         };
-        if version != VERSION || hash != HASH || word(48) != 0 {
+        if version != kind.version() || hash != HASH || word(48) != 0 {
             return Err(corrupt("the header's version, hash or reserved bytes are unknown"));
         }
         // A filter sized by its memory can be so small that its rate rounds to 1.
@@ -125,14 +83,5 @@ impl Header {
         }
         let geometry = Geometry { bits: word(16), hashes: u32::from_le_bytes(field(bytes, 12)) };
         Ok(Self { kind, spec: Spec { geometry, seed: word(24), capacity: word(32), rate } })
-    }
-
-    /// The parameters, if they are those of a filter of this kind and layout.
-    pub(crate) fn expect<L: Layout>(self, expected: Kind) -> Result<Spec, Error> {
-        if self.kind != expected {
-            return Err(Error::WrongKind { expected, found: self.kind });
-        }
-        self.spec.geometry.check::<L>().map_err(corrupt)?;
-        Ok(self.spec)
     }
 }

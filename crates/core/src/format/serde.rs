@@ -1,36 +1,35 @@
 //! Serde: a filter is the bytes of its file, and passes the same checks.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serializer, de};
 
-use super::{Decode, Encode};
-use crate::variant::{Layout, Variant};
-use crate::{Filter, Growing};
+use super::persist::Persist;
 
-fn deserialize<'de, T: Decode, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+/// The body of a filter's `Serialize::serialize`.
+pub fn serialize<S: Serializer>(filter: &impl Persist, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(&filter.encode_to_vec())
+}
+
+/// The body of a filter's `Deserialize::deserialize`.
+pub fn deserialize<'de, F: Persist, D: Deserializer<'de>>(deserializer: D) -> Result<F, D::Error> {
     let bytes = serde_bytes::ByteBuf::deserialize(deserializer)?;
-    T::decode_bytes(&bytes).map_err(de::Error::custom)
+    F::decode_bytes(&bytes).map_err(de::Error::custom)
 }
 
-impl<V: Variant> Serialize for Filter<V> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.encode_to_vec())
-    }
-}
+/// Implements `Serialize` and `Deserialize` for a filter, in a crate that depends on serde.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! serde_as_file {
+    ([$($generics:tt)*] $type:ty) => {
+        impl<$($generics)*> ::serde::Serialize for $type {
+            fn serialize<S: ::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                $crate::kit::serialize(self, serializer)
+            }
+        }
 
-impl<'de, V: Variant> Deserialize<'de> for Filter<V> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserialize(deserializer)
-    }
-}
-
-impl<L: Layout> Serialize for Growing<L> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.encode_to_vec())
-    }
-}
-
-impl<'de, L: Layout> Deserialize<'de> for Growing<L> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserialize(deserializer)
-    }
+        impl<'de, $($generics)*> ::serde::Deserialize<'de> for $type {
+            fn deserialize<D: ::serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $crate::kit::deserialize(deserializer)
+            }
+        }
+    };
 }

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use std::{io, path::Path};
 
 use super::Growing;
-use crate::filter::Spec;
-use crate::format::{Decode, Decoder, Encode, Encoder};
-use crate::variant::Layout;
+use crate::format::{decoder::Decoder, encoder::Encoder, persist::Persist};
+use crate::layout::Layout;
+use crate::spec::Spec;
 use crate::{Error, Filter, sizing};
 
 /// Capacity doubles with each stage, so no filter gets further.
@@ -54,22 +54,24 @@ impl<L: Layout> Growing<L> {
     }
 }
 
-impl<L: Layout> Encode for Growing<L> {
+#[cfg(feature = "serde")]
+crate::serde_as_file!([L: Layout] Growing<L>);
+
+#[doc(hidden)]
+impl<L: Layout> Persist for Growing<L> {
     fn encode(&self, encoder: &mut Encoder<'_>) -> Result<(), Error> {
         encoder.header(L::GROWING_KIND, self.spec)?;
-        encoder.write(&(self.stages.len() as u64).to_le_bytes())?;
-        encoder.write(&self.room.to_le_bytes())?;
+        encoder.word(self.stages.len() as u64)?;
+        encoder.word(self.room)?;
         self.stages.iter().try_for_each(|stage| stage.encode(encoder))
     }
 
     fn size_hint(&self) -> usize {
         self.memory_bytes() + 128 * self.stages.len()
     }
-}
 
-impl<L: Layout> Decode for Growing<L> {
     fn decode(decoder: &mut Decoder<'_>) -> Result<Self, Error> {
-        let spec = decoder.header::<L>(L::GROWING_KIND)?;
+        let spec = decoder.header(L::GROWING_KIND)?;
         let (count, room) = (decoder.word()?, decoder.word()?);
         if !(1..=MAX_STAGES).contains(&count) {
             return Err(Error::Corrupt(alloc::format!("it claims {count} stages")));

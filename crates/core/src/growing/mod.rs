@@ -10,8 +10,8 @@ use core::fmt;
 use self::pending::Pending;
 use self::stage::new_stage;
 use crate::batch::assert_same_length;
-use crate::filter::Spec;
-use crate::variant::Layout;
+use crate::layout::Layout;
+use crate::spec::Spec;
 use crate::{Bitmap, Error, Filter, Health, Key, sizing};
 
 /// A smaller first stage would save little memory and cost every lookup more stages.
@@ -27,9 +27,9 @@ const CHUNK: usize = 4096;
 /// so start it at your best guess. It has no union.
 ///
 /// ```
-/// use bloomlab_blocked::GrowingBlockedFilter;
-///
-/// let mut seen = GrowingBlockedFilter::new(1000, 0.01)?;
+/// # use bloomlab_blocked::GrowingBlockedFilter as Growing;
+/// // `Growing` is `GrowingBlockedFilter` or `GrowingClassicFilter`.
+/// let mut seen = Growing::new(1000, 0.01)?;
 /// for key in 0..100_000 {
 ///     seen.insert(key)?;
 /// }
@@ -222,6 +222,8 @@ impl<L: Layout> Growing<L> {
         }
     }
 }
+
+crate::forward_membership!([L: Layout] Growing<L>);
 
 impl<L: Layout> PartialEq for Growing<L> {
     fn eq(&self, other: &Self) -> bool {

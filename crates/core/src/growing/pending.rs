@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::variant::Layout;
+use crate::layout::Layout;
 use crate::{Bitmap, Filter, Key};
 
 /// The keys of a batch that no stage asked so far holds, with their places in the batch.

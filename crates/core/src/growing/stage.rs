@@ -2,8 +2,8 @@
 
 use core::ops::RangeInclusive;
 
-use crate::filter::Spec;
-use crate::variant::Layout;
+use crate::layout::Layout;
+use crate::spec::Spec;
 use crate::{Bitmap, Error, Filter, hash, sizing};
 
 /// Stage i gets SPREAD / ((SPREAD + i)(SPREAD + i + 1)) of the rate. These shares sum to 1, and

@@ -1,25 +1,28 @@
 //! A filter that threads share.
 
+mod atomic;
+mod files;
 mod protocol;
 
-use alloc::vec::Vec;
 use core::fmt;
-use core::sync::atomic::AtomicU64;
-use std::io;
+use core::marker::PhantomData;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bytemuck::must_cast_slice;
 use fearless_simd::dispatch;
 
-use self::protocol::{AtomicCells, Word};
-use crate::batch::{assert_same_length, lookup::Probe, unread};
-use crate::filter::{Census, Spec};
-use crate::format::{Encode, Encoder};
+use self::atomic::AtomicBlocks;
+use crate::batch::ring::pipeline;
+use crate::batch::{assert_same_length, singly_or_batched, unread};
+use crate::cpu::Prefetcher;
+use crate::health::{Census, Health};
+use crate::layout::Layout;
 use crate::lines::AtomicLines;
-use crate::variant::{Answer, Layout, Line, Prefetcher, Prober};
-use crate::{Bitmap, Error, Filter, Health, Key};
+use crate::prober::{Probe, Prober};
+use crate::spec::Spec;
+use crate::{Bitmap, Error, Filter, Key};
 
-/// A lock on a cache line of its own.
+/// The lock of all keys whose first block has one remainder by 1,024. It has a cache line to itself.
 #[repr(align(64))]
 struct Stripe(Mutex<()>);
 
@@ -33,9 +36,9 @@ static STRIPES: [Stripe; 1024] = [const { Stripe(Mutex::new(())) }; 1024];
 /// without a copy, and its files are the plain filter's.
 ///
 /// ```
-/// use bloomlab_blocked::BlockedFilter;
-///
-/// let seen = BlockedFilter::new(1000, 1e-6)?.into_shared();
+/// # use bloomlab_blocked::SharedBlockedFilter as Shared;
+/// // `Shared` is `SharedBlockedFilter` or `SharedClassicFilter`.
+/// let seen = Shared::new(1000, 1e-6)?;
 /// let new: usize = std::thread::scope(|scope| {
 ///     let insert_all = || (0..1000).filter(|key| seen.insert(key)).count();
 ///     [scope.spawn(insert_all), scope.spawn(insert_all)].map(|t| t.join().unwrap()).iter().sum()
@@ -46,8 +49,9 @@ static STRIPES: [Stripe; 1024] = [const { Stripe(Mutex::new(())) }; 1024];
 /// ```
 pub struct Shared<L> {
     spec: Spec,
-    prober: Prober<L>,
+    prober: Prober,
     lines: AtomicLines,
+    layout: PhantomData<L>,
 }
 
 /// # Sharing between threads
@@ -55,7 +59,8 @@ impl<L: Layout> Filter<L, Bitmap> {
     /// The form that threads share through `&self`. Nothing is copied.
     #[must_use]
     pub fn into_shared(self) -> Shared<L> {
-        Shared { spec: self.spec, prober: self.prober, lines: AtomicLines::new(self.store.lines) }
+        let lines = AtomicLines::new(self.store.lines);
+        Shared { spec: self.spec, prober: self.prober, lines, layout: PhantomData }
     }
 }
 
@@ -73,20 +78,22 @@ impl<L: Layout> Shared<L> {
     #[must_use]
     pub fn into_plain(self) -> Filter<L, Bitmap> {
         let store = Bitmap { lines: self.lines.into_inner(), bits: self.spec.geometry.bits };
-        Filter { spec: self.spec, prober: self.prober, store }
+        let mut filter = Filter::from_parts(self.spec, store);
+        filter.set_vector_path(self.prober.path);
+        filter
     }
 
     /// As [`Filter::insert`].
     #[inline]
     pub fn insert(&self, key: impl Key) -> bool {
         let digest = key.digest();
-        let first = self.prober.locate(&mut self.prober.start(digest));
-        protocol::insert(self.atomic(), self.prober.spots(digest), || lock(first.cell))
+        let first = L::locate(&mut self.prober.start(digest), self.prober.range);
+        insert(self.atomic(), self.prober.probes(digest, L::locate), || lock(first.block))
     }
 
     /// As [`Filter::insert_many`].
     pub fn insert_many(&self, keys: &[impl Key]) {
-        // Nobody is told "new", so there is nothing to take turns for.
+        // Nobody is told "new", so no lock is needed.
         self.insert_batch(keys, &mut unread(keys.len()), |_| {}, |_| ());
     }
 
@@ -98,14 +105,14 @@ impl<L: Layout> Shared<L> {
     pub fn insert_and_report(&self, keys: &[impl Key], new: &mut [bool]) {
         assert_same_length(keys.len(), new.len());
         let stripes = Prefetcher::new(&STRIPES);
-        self.insert_batch(keys, new, |cell| stripes.fetch(cell % STRIPES.len()), lock);
+        self.insert_batch(keys, new, |block| stripes.fetch(block % STRIPES.len()), lock);
     }
 
     /// As [`Filter::contains`].
     #[inline]
     #[must_use]
     pub fn contains(&self, key: impl Key) -> bool {
-        self.prober.all(self.memory_bytes(), key, |spot| self.atomic().test(spot))
+        L::contains_with(self.prober, key.digest(), |probe| self.atomic().test(probe))
     }
 
     /// As [`Filter::contains_many`].
@@ -114,12 +121,24 @@ impl<L: Layout> Shared<L> {
     /// If `keys` and `present` differ in length.
     #[track_caller]
     pub fn contains_many(&self, keys: &[impl Key], present: &mut [bool]) {
-        assert_same_length(keys.len(), present.len());
-        if self.prober.is_few(keys.len(), self.memory_bytes()) {
-            keys.iter().zip(present).for_each(|(key, present)| *present = self.contains(key));
-        } else {
-            dispatch!(self.prober.level(), _ => self.prober.test_many(self.atomic(), keys, present));
-        }
+        let blocks = self.atomic();
+        singly_or_batched(
+            L::is_short(&self.prober, keys.len()),
+            self.prober,
+            keys,
+            present,
+            |_, key| self.contains(key),
+            |prober, present| {
+                dispatch!(prober.level(), _ => L::contains_many_with(
+                    prober,
+                    keys,
+                    present,
+                    |block| blocks.fetch(block),
+                    #[inline(always)]
+                    |probe| blocks.test(probe),
+                ))
+            },
+        );
     }
 
     /// As [`Filter::capacity`].
@@ -152,87 +171,64 @@ impl<L: Layout> Shared<L> {
     #[must_use]
     pub fn health(&self) -> Health {
         let mut census = Census::default();
-        for piece in self.snapshot() {
+        for piece in self.atomic().snapshot() {
             dispatch!(self.prober.level(), _ => census.add::<L>(must_cast_slice(&piece)));
         }
         census.health::<L>(&self.spec)
-    }
-
-    /// As [`Filter::save`], while inserts go on. The file holds every insert that finished before
-    /// the call, and perhaps some later ones.
-    ///
-    /// # Errors
-    /// [`Error::Io`] if the file cannot be written.
-    #[cfg(any(unix, windows))]
-    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
-        self.encode_to_file(path.as_ref())
-    }
-
-    /// As [`save`](Self::save), to memory.
-    #[must_use]
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.encode_to_vec()
-    }
-
-    /// As [`save`](Self::save), to any writer.
-    ///
-    /// # Errors
-    /// [`Error::Io`] if the writer fails.
-    pub fn write_to(&self, writer: impl io::Write) -> Result<(), Error> {
-        self.encode_to_writer(writer)
     }
 
     #[inline(always)]
     fn insert_batch<Guard>(
         &self,
         keys: &[impl Key],
-        new: &mut [impl Answer],
+        new: &mut [impl From<bool>],
         fetch_lock: impl Fn(usize),
         lock: impl Fn(usize) -> Guard,
     ) {
-        let cells = self.atomic();
-        dispatch!(self.prober.level(), _ => self.prober.pipeline(
+        let blocks = self.atomic();
+        dispatch!(self.prober.level(), _ => pipeline(
+            self.prober,
             keys,
             new,
-            |cell| {
-                cells.fetch(cell);
-                fetch_lock(cell);
+            L::locate,
+            |block| {
+                blocks.fetch(block);
+                fetch_lock(block);
             },
             #[inline(always)]
-            |spots| protocol::insert(cells, spots.iter().copied(), || lock(spots[0].cell)),
+            |probes| insert(blocks, probes.iter().copied(), || lock(probes[0].block)),
         ));
     }
 
     #[inline(always)]
-    fn atomic(&self) -> AtomicCells<'_, L> {
-        AtomicCells::new(self.lines.words())
-    }
-
-    /// The bitmap, copied a piece at a time.
-    fn snapshot(&self) -> impl Iterator<Item = Vec<Line>> {
-        self.lines.words().as_chunks::<8>().0.chunks(1024).map(|piece| {
-            let copy = |line: &[AtomicU64; 8]| line.each_ref().map(|word| word.get().to_le_bytes());
-            piece.iter().map(|line| bytemuck::must_cast(copy(line))).collect()
-        })
+    fn atomic(&self) -> AtomicBlocks<'_, L> {
+        AtomicBlocks::new(self.lines.words())
     }
 }
 
-/// Takes the turn of the keys whose first probe is at `cell`.
+#[inline(always)]
+fn insert<L: Layout, Guard>(
+    blocks: AtomicBlocks<'_, L>,
+    probes: impl Iterator<Item = Probe> + Clone,
+    lock: impl FnOnce() -> Guard,
+) -> bool {
+    protocol::insert(
+        probes,
+        #[inline(always)]
+        |probe| blocks.test(probe),
+        #[inline(always)]
+        |probe| blocks.set(probe),
+        lock,
+    )
+}
+
+/// Locks the stripe of a key's first `block`, so that inserts of one key run one at a time.
 #[inline]
-fn lock(cell: usize) -> MutexGuard<'static, ()> {
-    STRIPES[cell % STRIPES.len()].0.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(block: usize) -> MutexGuard<'static, ()> {
+    STRIPES[block % STRIPES.len()].0.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<L: Layout> Encode for Shared<L> {
-    fn encode(&self, encoder: &mut Encoder<'_>) -> Result<(), Error> {
-        encoder.header(L::KIND, self.spec)?;
-        self.snapshot().try_for_each(|piece| encoder.write(piece.as_flattened()))
-    }
-
-    fn size_hint(&self) -> usize {
-        self.memory_bytes()
-    }
-}
+crate::forward_membership!([L: Layout] Shared<L>);
 
 impl<L: Layout> fmt::Debug for Shared<L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

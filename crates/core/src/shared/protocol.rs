@@ -1,102 +1,41 @@
 //! How racing inserts of one key agree on which of them was first.
 //!
-//! Bits are only ever set, each by an atomic OR, so none is lost and relaxed order is enough:
-//! whoever learns that an insert has finished also sees its bits. That alone would tell two
-//! threads "new" when each sets some of the bits, so inserts of one key take turns under a lock.
-//! The first then sets every bit that other keys have not, and the rest find none to set.
+//! Bits are only ever set, each by an atomic OR, so no insert can undo another. Relaxed ordering
+//! is enough: a thread that learns, through any synchronisation, that an insert has finished also
+//! sees its bits.
+//!
+//! An insert is "new" if it set a bit that was clear. Two threads that insert one key at the same
+//! moment could each set some of its bits, and both would be told "new". So:
+//!
+//! ```text
+//! if all the key's bits are set: return false     the common case takes no lock
+//! lock the key's stripe                           inserts of one key now run one at a time
+//! OR in each bit, and return whether any was clear
+//! ```
+//!
+//! Whoever gets the lock first sets every missing bit, and the others find none left to set.
 
-use core::marker::PhantomData;
-use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use crate::batch::lookup::Probe;
-use crate::variant::{Layout, Prefetcher, Spot, test_words};
-
-/// An atomic word, so that the model checker can run this code on its own.
-pub(super) trait Word {
-    fn get(&self) -> u64;
-    /// Sets the bits of `mask`, and returns the word as it was.
-    fn or(&self, mask: u64) -> u64;
-}
-
-/// Words are little-endian in memory, as in a plain filter.
-impl Word for AtomicU64 {
-    #[inline(always)]
-    fn get(&self) -> u64 {
-        u64::from_le(self.load(Relaxed))
-    }
-
-    #[inline(always)]
-    fn or(&self, mask: u64) -> u64 {
-        u64::from_le(self.fetch_or(mask.to_le(), Relaxed))
-    }
-}
-
-/// A layout's cells, as atomic words.
-pub(super) struct AtomicCells<'a, L, W = AtomicU64>(&'a [W], PhantomData<L>);
-
-impl<'a, L: Layout, W> AtomicCells<'a, L, W> {
-    #[inline(always)]
-    pub(super) fn new(words: &'a [W]) -> Self {
-        Self(words, PhantomData)
-    }
-}
-
-impl<'a, L: Layout, W: Word> Probe for AtomicCells<'a, L, W> {
-    type Cell = &'a [W];
-
-    #[inline(always)]
-    fn bytes(self) -> usize {
-        size_of_val(self.0)
-    }
-
-    #[inline(always)]
-    fn fetch(self, cell: usize) {
-        Prefetcher::new(self.0).fetch(cell * L::WORDS as usize);
-    }
-
-    #[inline(always)]
-    fn cell(self, index: usize) -> Self::Cell {
-        &self.0[index * L::WORDS as usize..][..L::WORDS as usize]
-    }
-
-    /// Word by word: a vector load of words that others write would be a data race.
-    #[inline(always)]
-    fn test_cell(self, cell: Self::Cell, picks: u64) -> bool {
-        test_words::<L>(cell[..L::WORDS as usize].iter().map(W::get), picks)
-    }
-}
-
-impl<L, W> Copy for AtomicCells<'_, L, W> {}
-
-impl<L, W> Clone for AtomicCells<'_, L, W> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-/// Sets a key's bits, and tells whether the key was new. `lock` must exclude every other caller
-/// with the same key.
+/// Sets a key's bits, and tells whether the key was new. `set` does so for one probe, and `lock`
+/// must exclude every other caller with the same key.
 #[inline(always)]
-pub(super) fn insert<L: Layout, Guard>(
-    cells: AtomicCells<'_, L, impl Word>,
-    spots: impl Iterator<Item = Spot> + Clone,
+pub(super) fn insert<Probe, Guard>(
+    probes: impl Iterator<Item = Probe> + Clone,
+    test: impl Fn(Probe) -> bool,
+    set: impl Fn(Probe) -> bool,
     lock: impl FnOnce() -> Guard,
 ) -> bool {
-    // Reading first keeps a key that is present from locking, or from writing to shared lines.
+    // Reading first also keeps a key that is present from writing to lines that others share.
     let mut present = true;
-    for spot in spots.clone() {
-        present &= cells.test(spot);
+    for probe in probes.clone() {
+        present &= test(probe);
     }
     if present {
         return false;
     }
-    let _turn = lock();
+    let _guard = lock();
     let mut new = false;
-    for spot in spots {
-        for (i, word) in cells.cell(spot.cell).iter().enumerate() {
-            let bit = 1 << L::position(spot.picks, i);
-            new |= word.or(bit) & bit == 0;
-        }
+    for probe in probes {
+        new |= set(probe);
     }
     new
 }
@@ -107,42 +46,6 @@ mod tests {
     use core::sync::atomic::Ordering::Relaxed;
 
     use loom::sync::{Mutex, atomic::AtomicU64};
-
-    use crate::Kind;
-    use crate::variant::{Geometry, Layout, Spot, State};
-
-    /// One word a cell, with the spots given by hand.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    struct OneWord;
-
-    impl Layout for OneWord {
-        type Cell = [u8; 8];
-        const GRAIN: u64 = 1;
-        const KIND: Kind = Kind::Classic;
-        const GROWING_KIND: Kind = Kind::GrowingClassic;
-
-        fn locate(_: &mut State, _: u64) -> Spot {
-            unreachable!()
-        }
-
-        fn position(picks: u64, _: usize) -> u32 {
-            picks as u32
-        }
-
-        fn probe_rate(_: Geometry, _: u64) -> f64 {
-            unreachable!()
-        }
-    }
-
-    impl super::Word for AtomicU64 {
-        fn get(&self) -> u64 {
-            self.load(Relaxed)
-        }
-
-        fn or(&self, mask: u64) -> u64 {
-            self.fetch_or(mask, Relaxed)
-        }
-    }
 
     /// A key is its bit's position in each of two words.
     type Key = [u64; 2];
@@ -157,9 +60,13 @@ mod tests {
             let shared = Arc::new(([AtomicU64::new(0), AtomicU64::new(0)], Mutex::new(())));
             let insert = move |key: Key| {
                 let (words, lock) = &*shared;
-                let spots = (0..).zip(key).map(|(cell, picks)| Spot { cell, picks });
-                let cells = super::AtomicCells::<OneWord, _>::new(words);
-                super::insert(cells, spots, || (locked && key == KEY).then(|| lock.lock()))
+                let probes = words.iter().zip(key.map(|position| 1 << position));
+                super::insert(
+                    probes,
+                    |(word, bit)| word.load(Relaxed) & bit != 0,
+                    |(word, bit)| word.fetch_or(bit, Relaxed) & bit == 0,
+                    || (locked && key == KEY).then(|| lock.lock()),
+                )
             };
             let racer = |key| {
                 let insert = insert.clone();

@@ -48,10 +48,3 @@ fn sequences_are_framed() {
     assert_digests(0x3b58_f3e9_9537_29ab, &[&((1, 2), 3)]);
     assert_digests(0x6ca7_f978_e158_28a6, &[&(1,)]);
 }
-
-fn one_value_is_one_key_whatever_its_type<V: Variant>() {
-    let mut filter = Filter::<V>::new(10, 1e-9).unwrap();
-    assert!(filter.insert(5u8) && filter.insert("a"));
-    assert!(filter.contains(5u64) && filter.contains(b"a") && !filter.contains(97));
-}
-for_each!(variant: one_value_is_one_key_whatever_its_type);

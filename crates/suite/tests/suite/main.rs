@@ -1,32 +1,37 @@
-//! One suite for all variants: a test is a generic function, and `for_each!` runs it on each.
+//! One suite for all filters. The folders of tests are compiled once for each filter that they
+//! apply to, with `Filter` as its name.
 
-/// Turns each generic function into a module with a test for each variant named.
-macro_rules! for_each {
-    (variant: $($test:ident),+ $(,)?) => {
-        $(for_each!(@ $test: classic Classic, blocked Blocked, counting Counting);)+
-    };
-    (layout: $($test:ident),+ $(,)?) => {
-        $(for_each!(@ $test: classic Classic, blocked Blocked);)+
-    };
-    (@ $test:ident: $($name:ident $variant:ident),+) => {
-        mod $test {
-            $(#[test]
-            fn $name() {
-                super::$test::<crate::support::$variant>();
-            })+
-        }
-    };
+#![allow(clippy::duplicate_mod)]
+
+#[path = "."]
+mod blocked {
+    type Filter = bloomlab::BlockedFilter;
+    type L = bloomlab::Blocked;
+    mod bitmaps;
+    mod every;
 }
 
-mod counting;
+#[path = "."]
+mod classic {
+    type Filter = bloomlab::ClassicFilter;
+    type L = bloomlab::Classic;
+    mod bitmaps;
+    mod every;
+}
+
+#[path = "."]
+mod counting {
+    type Filter = bloomlab::CountingFilter;
+    mod every;
+}
+
+mod any;
+mod counters;
 mod damage;
 mod files;
-mod growing;
 mod keys;
 mod oracle;
 mod parameters;
 mod paths;
 mod rates;
-mod sets;
 mod support;
-mod threads;

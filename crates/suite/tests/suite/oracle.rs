@@ -14,9 +14,11 @@ pub struct Oracle {
 }
 
 impl Oracle {
-    pub fn like<V: Variant>(filter: &Filter<V>) -> Self {
-        let (bits, hashes, seed) = (filter.bits(), filter.hashes(), filter.seed());
-        Self { blocked: V::KIND != Kind::Classic, bits, hashes, seed, counts: BTreeMap::new() }
+    pub fn like<F: Fixed>(filter: &F) -> Self {
+        let header = filter.encode_to_vec();
+        let word = |at: usize| u64::from_le_bytes(header[at..at + 8].try_into().unwrap());
+        let (hashes, bits, seed) = (word(12) as u32, word(16), word(24));
+        Self { blocked: F::KIND != Kind::Classic, bits, hashes, seed, counts: BTreeMap::new() }
     }
 
     fn bits_of(&self, digest: u64) -> Vec<u64> {
@@ -71,7 +73,7 @@ impl Oracle {
 
     /// Checks the body of the filter's file against the one that these counts define.
     #[track_caller]
-    pub fn assert_same<V: Variant>(&self, filter: &Filter<V>) {
+    pub fn assert_same<F: Fixed>(&self, filter: &F) {
         let lines = self.bits.div_ceil(512);
         let in_line = |line: u64| self.counts.range(512 * line..512 * (line + 1));
         let plane = |line, is_set: &dyn Fn(u64) -> bool| {
@@ -84,7 +86,7 @@ impl Oracle {
         let depth = |line| in_line(line).map(|(_, count)| 64 - (count - 1).leading_zeros()).max();
 
         let mut body: Vec<u8> = (0..lines).flat_map(|line| plane(line, &|_| true)).collect();
-        for first in (0..lines).step_by(512).filter(|_| V::KIND == Kind::Counting) {
+        for first in (0..lines).step_by(512).filter(|_| F::KIND == Kind::Counting) {
             let group = first..lines.min(first + 512);
             body.extend(group.clone().map(|line| depth(line).unwrap_or(0) as u8));
             for line in group {
@@ -93,7 +95,7 @@ impl Oracle {
                 }
             }
         }
-        let bytes = filter.to_bytes();
+        let bytes = filter.encode_to_vec();
         assert!(bytes[64..bytes.len() - 8] == body, "{filter:?} differs from the oracle");
     }
 }

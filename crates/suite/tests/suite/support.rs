@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-pub use bloomlab_blocked::{Blocked, BlockedFilter};
-pub use bloomlab_classic::{Classic, ClassicFilter};
-pub use bloomlab_core::variant::{Layout, Variant};
-pub use bloomlab_core::{Error, Filter, Growing, Key, Kind, VectorPath};
-pub use bloomlab_counting::{Counting, CountingFilter};
+pub use bloomlab::{
+    BlockedFilter, ClassicFilter, CountingFilter, Error, Key, Kind, Membership, VectorPath,
+};
+use bloomlab_core::kit;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 /// Absent keys are numbered from here.
@@ -17,14 +16,34 @@ pub fn random(numbers: Range<u64>) -> Vec<u64> {
     numbers.map(|n| xxhash_rust::xxh3::xxh3_64(&n.to_le_bytes())).collect()
 }
 
-pub fn filled<V: Variant>(capacity: u64, rate: f64, keys: &[impl Key]) -> Filter<V> {
-    let mut filter = Filter::new(capacity, rate).unwrap();
-    filter.insert_many(keys);
-    filter
+/// What the tests' own helpers need of a filter of fixed capacity.
+pub trait Fixed: Membership + kit::Persist + serde::de::DeserializeOwned + std::fmt::Debug {
+    const KIND: Kind;
+    fn filled(capacity: u64, rate: f64, keys: &[impl Key]) -> Self;
 }
 
-pub fn hits<V: Variant>(filter: &Filter<V>, keys: impl IntoIterator<Item: Key>) -> u64 {
-    filter.contains_iter(keys).filter(|&present| present).count() as u64
+macro_rules! fixed {
+    ($($type:ty: $kind:ident),*) => {$(
+        impl Fixed for $type {
+            const KIND: Kind = Kind::$kind;
+
+            fn filled(capacity: u64, rate: f64, keys: &[impl Key]) -> Self {
+                let mut filter = Self::new(capacity, rate).unwrap();
+                filter.insert_many(keys);
+                filter
+            }
+        }
+    )*};
+}
+
+fixed!(BlockedFilter: Blocked, ClassicFilter: Classic, CountingFilter: Counting);
+
+pub fn filled<F: Fixed>(capacity: u64, rate: f64, keys: &[impl Key]) -> F {
+    F::filled(capacity, rate, keys)
+}
+
+pub fn hits(filter: &impl Membership, keys: impl IntoIterator<Item: Key>) -> u64 {
+    kit::contains_iter(filter, keys).filter(|&present| present).count() as u64
 }
 
 /// What a batch call writes, into answers that start out wrong as often as right.

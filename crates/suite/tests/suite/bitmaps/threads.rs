@@ -4,21 +4,13 @@ use std::sync::Barrier;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
-use bloomlab_core::Shared;
+use super::*;
 
-use crate::support::*;
-
-for_each!(layout:
-    on_one_thread_it_is_the_plain_filter,
-    exactly_one_racer_is_told_new,
-    a_save_during_inserts_holds_all_that_finished,
-);
-
-fn on_one_thread_it_is_the_plain_filter<L: Layout>() {
+#[test]
+fn on_one_thread_it_is_the_plain_filter() {
     for (capacity, rate) in [(3000, 0.01), (3000, 1e-6), (300_000, 1e-6)] {
         let (keys, probes) = (random(0..1000).repeat(2), random(0..6001));
-        let mut plain =
-            Filter::<L>::builder().capacity(capacity).rate(rate).seed(5).build().unwrap();
+        let mut plain = Filter::builder().capacity(capacity).rate(rate).seed(5).build().unwrap();
         plain.insert(1);
         let shared = plain.clone().into_shared();
         assert_eq!(
@@ -45,10 +37,11 @@ fn on_one_thread_it_is_the_plain_filter<L: Layout>() {
     }
 }
 
-fn exactly_one_racer_is_told_new<L: Layout>() {
+#[test]
+fn exactly_one_racer_is_told_new() {
     for round in 0..10 {
         let keys = random(round * 10_000..(round + 1) * 10_000);
-        let (shared, start) = (Shared::<L>::new(10_000, 1e-9).unwrap(), Barrier::new(8));
+        let (shared, start) = (Shared::new(10_000, 1e-9).unwrap(), Barrier::new(8));
         let race = |racer: usize| {
             start.wait();
             match racer % 2 {
@@ -61,12 +54,13 @@ fn exactly_one_racer_is_told_new<L: Layout>() {
             racers.into_iter().map(|racer| racer.join().unwrap()).collect()
         });
         assert!((0..keys.len()).all(|key| told.iter().filter(|new| new[key]).count() == 1));
-        assert_eq!(shared.into_plain(), filled::<L>(10_000, 1e-9, &keys));
+        assert_eq!(shared.into_plain(), filled::<Filter>(10_000, 1e-9, &keys));
     }
 }
 
-fn a_save_during_inserts_holds_all_that_finished<L: Layout>() {
-    let (shared, finished) = (Shared::<L>::new(1_000_000, 0.01).unwrap(), AtomicU64::new(0));
+#[test]
+fn a_save_during_inserts_holds_all_that_finished() {
+    let (shared, finished) = (Shared::new(1_000_000, 0.01).unwrap(), AtomicU64::new(0));
     let file = tempfile::NamedTempFile::new().unwrap();
     thread::scope(|scope| {
         scope.spawn(|| {
@@ -79,7 +73,7 @@ fn a_save_during_inserts_holds_all_that_finished<L: Layout>() {
         while count < 1_000_000 {
             count = finished.load(Ordering::Acquire);
             shared.save(&file).unwrap();
-            assert_eq!(hits(&Filter::<L>::load(&file).unwrap(), 0..count), count);
+            assert_eq!(hits(&Filter::load(&file).unwrap(), 0..count), count);
         }
     });
 }

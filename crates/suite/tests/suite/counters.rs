@@ -63,7 +63,7 @@ fn an_insert_counts_even_if_the_key_tested_present() {
 
 #[test]
 fn filters_with_the_same_bits_differ_by_their_counts() {
-    let of_copies = |copies| filled::<Counting>(1000, 0.01, &vec![7; copies]);
+    let of_copies = |copies| filled::<CountingFilter>(1000, 0.01, &vec![7; copies]);
     for copies in [1, 4, 5, 200] {
         assert_ne!(of_copies(copies), of_copies(copies + 1));
     }
@@ -137,7 +137,7 @@ fn it_bounds_an_exact_multiset() {
 fn it_exports_the_blocked_filter_of_its_keys() {
     let mut filter: CountingFilter = filled(5000, 1e-4, &random(0..6000));
     filter.remove_many(&random(5000..6000));
-    assert_eq!(filter.to_blocked(), filled::<Blocked>(5000, 1e-4, &random(0..5000)));
+    assert_eq!(filter.to_blocked(), filled::<BlockedFilter>(5000, 1e-4, &random(0..5000)));
 }
 
 #[test]

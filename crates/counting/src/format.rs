@@ -1,12 +1,12 @@
 //! The counts as files hold them, which does not depend on how memory does.
 //!
-//! Each line of counters is written with just the digits that its largest extra needs: its depth.
+//! Each line of counters is written with just the digits that its most repeats need: its depth.
 //! Lines go in groups, the depths first, so that a reader knows how much to ask for.
 
 use alloc::vec::Vec;
 
-use bloomlab_core::variant::{Bits, BitsMut, Counters, Decoder, Encoder, Line};
-use bloomlab_core::{Bitmap, Error};
+use bloomlab_core::Error;
+use bloomlab_core::kit::{Decoder, Encoder, LINE_BITS, Line};
 
 use crate::counts::{Counts, digits, read_bit, write_bit};
 use crate::kernels::{is_empty, set_bits, to_words, zip};
@@ -15,23 +15,23 @@ const GROUP_LINES: usize = 512;
 const EMPTY: Line = [0; 64];
 
 #[derive(PartialEq)]
-pub(crate) struct Group {
+struct Group {
     depths: Vec<u8>,
     digits: Vec<Line>,
 }
 
-pub(crate) fn groups(counts: &Counts) -> impl Iterator<Item = Group> {
-    let lines = counts.planes[0].lines().len();
+fn groups(counts: &Counts) -> impl Iterator<Item = Group> {
+    let lines = counts.planes[0].len();
     (0..lines).step_by(GROUP_LINES).map(move |first| {
-        let cells = first..lines.min(first + GROUP_LINES);
-        let mut all = Vec::with_capacity(cells.len() * (counts.planes.len() + 1));
-        let depths = cells.map(|cell| {
+        let lines_of_group = first..lines.min(first + GROUP_LINES);
+        let mut all = Vec::with_capacity(lines_of_group.len() * (counts.planes.len() + 1));
+        let depths = lines_of_group.map(|index| {
             let start = all.len();
-            all.extend(counts.planes.iter().map(|plane| plane.lines()[cell]));
-            for (bit, extra) in large_extras(counts, cell) {
-                all.resize(all.len().max(start + digits(extra)), EMPTY);
+            all.extend(counts.planes.iter().map(|plane| plane[index]));
+            for (bit, repeats) in overflowed_repeats(counts, index) {
+                all.resize(all.len().max(start + digits(repeats)), EMPTY);
                 for (digit, line) in all[start..].iter_mut().enumerate() {
-                    write_bit(line, bit, extra >> digit & 1 == 1);
+                    write_bit(line, bit, repeats >> digit & 1 == 1);
                 }
             }
             while all.len() > start && all.last().is_some_and(is_empty) {
@@ -43,14 +43,14 @@ pub(crate) fn groups(counts: &Counts) -> impl Iterator<Item = Group> {
     })
 }
 
-/// The extras of line `cell` that have an excess, with their bits.
-fn large_extras(counts: &Counts, cell: usize) -> impl Iterator<Item = (u64, u64)> {
-    let start = if counts.excess.any_in(cell) { [0xff; 64] } else { EMPTY };
-    let digits = counts.planes.iter().map(|plane| &plane.lines()[cell]);
+/// The counters of line `index` that have overflowed: each one's bit, and all its repeats.
+fn overflowed_repeats(counts: &Counts, index: usize) -> impl Iterator<Item = (u64, u64)> {
+    let start = if counts.overflow.any_in(index) { [0xff; 64] } else { EMPTY };
+    let digits = counts.planes.iter().map(|plane| &plane[index]);
     let full = digits.fold(start, |full, line| zip(&full, line, |a, b| a & b));
-    set_bits(to_words(&full), cell).filter_map(|bit| {
-        let excess = counts.excess.get(bit);
-        (excess > 0).then(|| (bit, excess.saturating_add(counts.most_in_planes())))
+    set_bits(to_words(&full), index).filter_map(|bit| {
+        let overflow = counts.overflow.get(bit);
+        (overflow > 0).then(|| (bit, overflow.saturating_add(counts.most_in_planes())))
     })
 }
 
@@ -61,10 +61,10 @@ pub(crate) fn encode(counts: &Counts, encoder: &mut Encoder<'_>) -> Result<(), E
     })
 }
 
-pub(crate) fn decode(bitmap: &Bitmap, decoder: &mut Decoder<'_>) -> Result<Counts, Error> {
-    let mut counts = Counts::new(bitmap.bits())?;
+pub(crate) fn decode(bitmap: &[Line], decoder: &mut Decoder<'_>) -> Result<Counts, Error> {
+    let mut counts = Counts::new(bitmap.len() as u64 * LINE_BITS)?;
     let (mut depths, mut all) = ([0; GROUP_LINES], Vec::new());
-    for (group, present) in bitmap.lines().chunks(GROUP_LINES).enumerate() {
+    for (group, present) in bitmap.chunks(GROUP_LINES).enumerate() {
         let depths = &mut depths[..present.len()];
         decoder.read(depths)?;
         if depths.iter().any(|&depth| depth > 64) {
@@ -90,15 +90,15 @@ pub(crate) fn decode(bitmap: &Bitmap, decoder: &mut Decoder<'_>) -> Result<Count
     Ok(counts)
 }
 
-fn store_line(counts: &mut Counts, cell: usize, digits: &[Line]) -> Result<(), Error> {
+fn store_line(counts: &mut Counts, index: usize, digits: &[Line]) -> Result<(), Error> {
     let large = union(digits.get(counts.planes.len()..).unwrap_or_default());
     for (plane, line) in counts.planes.iter_mut().zip(digits) {
-        plane.lines_mut()[cell] = zip(line, &large, |a, b| a | b);
+        plane.as_mut()[index] = zip(line, &large, |a, b| a | b);
     }
-    for bit in set_bits(to_words(&large), cell) {
-        let extra =
+    for bit in set_bits(to_words(&large), index) {
+        let repeats =
             digits.iter().rev().fold(0, |sum, line| sum << 1 | u64::from(read_bit(line, bit)));
-        counts.excess.try_set(bit, extra - counts.most_in_planes())?;
+        counts.overflow.try_set(bit, repeats - counts.most_in_planes())?;
     }
     Ok(())
 }
@@ -106,3 +106,12 @@ fn store_line(counts: &mut Counts, cell: usize, digits: &[Line]) -> Result<(), E
 fn union(lines: &[Line]) -> Line {
     lines.iter().fold(EMPTY, |all, line| zip(&all, line, |a, b| a | b))
 }
+
+/// Compares the counts in the form that files hold, which is the same whatever the planes.
+impl PartialEq for Counts {
+    fn eq(&self, other: &Self) -> bool {
+        groups(self).eq(groups(other))
+    }
+}
+
+impl Eq for Counts {}

@@ -1,19 +1,11 @@
 //! The filter that grows.
 
-use crate::support::*;
+use super::*;
 
-for_each!(layout:
-    it_keeps_its_rate_and_its_memory_at_every_size,
-    batches_do_as_single_calls,
-    it_goes_on_growing_after_a_load,
-    at_the_floor_it_stops_with_an_error,
-    repeats_do_not_make_it_grow,
-    a_hint_sizes_the_next_stage_only,
-);
-
-fn it_keeps_its_rate_and_its_memory_at_every_size<L: Layout>() {
+#[test]
+fn it_keeps_its_rate_and_its_memory_at_every_size() {
     for rate in [0.5, 0.01, 1e-4] {
-        let (mut filter, mut held) = (Growing::<L>::new(1000, rate).unwrap(), 0);
+        let (mut filter, mut held) = (Growing::new(1000, rate).unwrap(), 0);
         while held < 1_000_000 {
             // Up to the brim, where the rate is highest; then just over it, where the waste is.
             let capacity = filter.capacity();
@@ -36,8 +28,7 @@ fn it_keeps_its_rate_and_its_memory_at_every_size<L: Layout>() {
                 held += 1;
             }
             assert_eq!(filter.capacity(), 2 * capacity);
-            let ideal =
-                Filter::<L>::builder().capacity(held).rate(rate).plan().unwrap().memory_bytes;
+            let ideal = Filter::builder().capacity(held).rate(rate).plan().unwrap().memory_bytes;
             let times = filter.memory_bytes() as f64 / ideal as f64;
             assert!(times > 1.9 && (times <= 4.5 || rate > 0.01), "{rate}: {times}");
         }
@@ -45,10 +36,11 @@ fn it_keeps_its_rate_and_its_memory_at_every_size<L: Layout>() {
     }
 }
 
-fn batches_do_as_single_calls<L: Layout>() {
+#[test]
+fn batches_do_as_single_calls() {
     // Repeats near and far, through many growths within one batch.
     let keys: Vec<_> = random(0..30_000).iter().map(|key| key % 20_000).collect();
-    let mut single = Growing::<L>::with_seed(0, 0.05, 3).unwrap();
+    let mut single = Growing::with_seed(0, 0.05, 3).unwrap();
     let mut batch = single.clone();
     let new: Vec<_> = keys.iter().map(|key| single.insert(key).unwrap()).collect();
     assert_eq!(answers(keys.len(), |out| batch.insert_and_report(&keys, out).unwrap()), new);
@@ -61,8 +53,9 @@ fn batches_do_as_single_calls<L: Layout>() {
     assert!(probes.iter().map(|key| single.contains(key)).eq(present));
 }
 
-fn it_goes_on_growing_after_a_load<L: Layout>() {
-    let mut filter = Growing::<L>::new(100, 1e-3).unwrap();
+#[test]
+fn it_goes_on_growing_after_a_load() {
+    let mut filter = Growing::new(100, 1e-3).unwrap();
     let empty = Growing::from_bytes(&filter.to_bytes()).unwrap();
     assert_eq!(filter, empty);
     filter.insert_many(&random(0..1000)).unwrap();
@@ -71,7 +64,7 @@ fn it_goes_on_growing_after_a_load<L: Layout>() {
     filter.save(&file).unwrap();
     filter.write_to(&mut stream).unwrap();
     let copies = [
-        Growing::<L>::load(&file).unwrap(),
+        Growing::load(&file).unwrap(),
         Growing::read_from(&stream[..]).unwrap(),
         serde_json::from_str(&serde_json::to_string(&filter).unwrap()).unwrap(),
     ];
@@ -82,12 +75,13 @@ fn it_goes_on_growing_after_a_load<L: Layout>() {
     }
 }
 
-fn at_the_floor_it_stops_with_an_error<L: Layout>() {
-    assert_error(Growing::<L>::new(10, 0.0), &["rate is 0"]);
-    assert_error(Growing::<L>::new(10, 1e-30), &["out of reach"]);
-    assert_error(Growing::<L>::new(100_000_000, 1e-12), &["of 100000000", "up to 1.22e-11"]);
+#[test]
+fn at_the_floor_it_stops_with_an_error() {
+    assert_error(Growing::new(10, 0.0), &["rate is 0"]);
+    assert_error(Growing::new(10, 1e-30), &["out of reach"]);
+    assert_error(Growing::new(100_000_000, 1e-12), &["of 100000000", "up to 1.22e-11"]);
     // Digests collide at 1e-15 from 9,223 keys on.
-    let (mut filter, keys) = (Growing::<L>::new(100, 1e-15).unwrap(), random(0..10_000));
+    let (mut filter, keys) = (Growing::new(100, 1e-15).unwrap(), random(0..10_000));
     let new =
         answers(keys.len(), |new| assert_error(filter.insert_and_report(&keys, new), &["digests"]));
     let held = filter.estimated_len() as usize;
@@ -97,16 +91,18 @@ fn at_the_floor_it_stops_with_an_error<L: Layout>() {
     assert_error(filter.insert(keys[held]), &["digests"]);
 }
 
-fn repeats_do_not_make_it_grow<L: Layout>() {
+#[test]
+fn repeats_do_not_make_it_grow() {
     for distinct in [999, 1000] {
-        let mut filter = Growing::<L>::new(1000, 1e-9).unwrap();
+        let mut filter = Growing::new(1000, 1e-9).unwrap();
         filter.insert_many(&random(0..distinct).repeat(20)).unwrap();
         assert_eq!((filter.capacity(), filter.estimated_len()), (1000, distinct));
     }
 }
 
-fn a_hint_sizes_the_next_stage_only<L: Layout>() {
-    let mut filter = Growing::<L>::new(1000, 1e-9).unwrap();
+#[test]
+fn a_hint_sizes_the_next_stage_only() {
+    let mut filter = Growing::new(1000, 1e-9).unwrap();
     filter.expect_more(10_000);
     assert_eq!(filter, Growing::new(1000, 1e-9).unwrap());
     filter.insert_many(&random(0..10_000)).unwrap();
@@ -114,7 +110,7 @@ fn a_hint_sizes_the_next_stage_only<L: Layout>() {
     filter.insert("one more").unwrap();
     assert_eq!(filter.capacity(), 20_000);
 
-    let mut filter = Growing::<L>::new(1000, 0.01).unwrap();
+    let mut filter = Growing::new(1000, 0.01).unwrap();
     filter.expect_more(u64::MAX);
     filter.insert_many(&random(0..1500)).unwrap();
     assert_eq!(filter.capacity(), 2000);

@@ -1,25 +1,24 @@
 //! What a filter's bits say about it.
 
-use bytemuck::must_cast_slice;
-use fearless_simd::dispatch;
 use libm::{exp, expm1, log1p, pow, sqrt};
 
-use super::Spec;
-use crate::variant::{Bits, Layout, Variant, words};
-use crate::{Filter, hash};
+use crate::hash;
+use crate::layout::{Layout, words};
+use crate::spec::Spec;
 
-/// A filter at its capacity reads as over it about once in a billion.
+/// A filter counts as over capacity once this many standard deviations more bits are set than its
+/// capacity predicts. One that is exactly full then does so about once in a billion.
 const NOISE_SIGMAS: f64 = 6.0;
 
-/// In a tiny or nearly full bitmap the allowance for noise can pass every bit. Twice the capacity
-/// is then the test, unless the keys are so few that chance doubles the estimate.
+/// In a tiny or nearly full bitmap that limit can exceed the bitmap's size, so a filter also counts
+/// as over capacity at twice its capacity. Below this many keys, chance alone can double the estimate.
 const FEW_KEYS: u64 = 8;
 
 /// How full a filter is, and what that does to its answers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Health {
-    /// The share of its bits that are set, from 0 to 1.
+    /// The share of its bits, or slots, that are in use, from 0 to 1.
     pub fill: f64,
     /// About how many distinct keys it holds. With every bit set, it holds at least this many.
     pub estimated_len: u64,
@@ -29,57 +28,28 @@ pub struct Health {
     pub over_capacity: bool,
 }
 
-/// # Health
-impl<V: Variant, S: Bits> Filter<V, S> {
-    /// About how many distinct keys it holds: within 1% from a hundred thousand keys up.
-    /// It reads the whole bitmap.
-    #[doc(alias = "len")]
-    #[must_use]
-    pub fn estimated_len(&self) -> u64 {
-        self.health().estimated_len
-    }
-
-    /// Its fill, its present rate and whether it is over capacity. It reads the whole bitmap.
-    ///
-    /// ```
-    /// # let mut seen = bloomlab_blocked::BlockedFilter::new(1000, 0.01)?;
-    /// seen.extend(0..5000);
-    /// let health = seen.health();
-    /// assert!(health.over_capacity && health.current_rate > 0.5);
-    /// # Ok::<(), bloomlab_blocked::Error>(())
-    /// ```
-    #[must_use]
-    pub fn health(&self) -> Health {
-        let cells = must_cast_slice(self.store.lines());
-        let census = dispatch!(self.prober.level(), _ => Census::of::<V::Layout>(cells));
-        census.health::<V::Layout>(&self.spec)
-    }
+/// Makes a [`Health`], which programs can read but not build.
+pub fn health(fill: f64, estimated_len: u64, current_rate: f64, over_capacity: bool) -> Health {
+    Health { fill, estimated_len, current_rate, over_capacity }
 }
 
-/// Sums over the cells of a bitmap.
+/// Sums over the blocks of a bitmap.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Census {
     set_bits: u64,
-    /// The ways to pick a set bit in each word of a cell: the probes that would pass.
+    /// The ways to pick a set bit in each word of a block: the probes that would pass.
     passing_probes: u128,
 }
 
 impl Census {
     #[inline(always)]
-    pub(crate) fn of<L: Layout>(cells: &[L::Cell]) -> Self {
-        let mut census = Self::default();
-        census.add::<L>(cells);
-        census
-    }
-
-    #[inline(always)]
-    pub(crate) fn add<L: Layout>(&mut self, cells: &[L::Cell]) {
-        // A cell has at most 2⁴⁸ ways, so a run's sum fits the faster 64 bits.
-        for run in cells.chunks(1 << 12) {
+    pub(crate) fn add<L: Layout>(&mut self, blocks: &[L::Block]) {
+        // A block has at most 2⁴⁸ ways, so a run's sum fits the faster 64 bits.
+        for run in blocks.chunks(1 << 12) {
             let (mut set_bits, mut passing) = (0, 0);
-            for cell in run {
+            for block in run {
                 let mut ways = 1;
-                for word in words(cell.as_ref()) {
+                for word in words(block.as_ref()) {
                     set_bits += u64::from(word.count_ones());
                     ways *= u64::from(word.count_ones());
                 }
@@ -100,7 +70,7 @@ impl Census {
         let load = -log1p(-set_bits.min(bits - 0.5) / bits);
         let estimated_len = libm::round(load / load_per_key) as u64;
 
-        // The variance is that of empty bins among `bits`; both layouts come to the same.
+        // The clear bits vary as the empty bins do when balls are thrown into `bits` bins.
         let load = spec.capacity as f64 * load_per_key;
         let expected = -bits * expm1(-load);
         let variance = bits * exp(-load) * (-expm1(-load) - load * exp(-load));

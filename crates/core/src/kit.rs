@@ -1,0 +1,29 @@
+//! The parts that bloomlab's filter crates are built from. They can change in any release.
+//!
+//! A filter that is a plain bitmap implements [`Layout`], and is then a [`Filter`](crate::Filter).
+//! Any other is a struct of its own, which takes memory, batches and files from here. Each needs a
+//! [`Kind`](crate::Kind), so filters are added in bloomlab's workspace.
+
+pub use crate::batch::adapters::{contains_iter, in_batches, try_in_batches};
+pub use crate::batch::ring::{AHEAD, pipeline, ring};
+pub use crate::batch::rounds::Candidates;
+pub use crate::batch::{Unread, assert_same_length, singly_or_batched, unread};
+pub use crate::builder::{builder_over, plan};
+pub use crate::cpu::{CACHED_BYTES, Prefetcher, is_scalar, level_of};
+pub use crate::error::{corrupt, mismatch, out_of_range};
+pub use crate::filter::files::{decode_bitmap, encode_bitmap};
+pub use crate::filter::{parts, parts_mut};
+pub use crate::format::decoder::Decoder;
+pub use crate::format::encoder::Encoder;
+pub use crate::format::persist::Persist;
+#[cfg(feature = "serde")]
+pub use crate::format::serde::{deserialize, serialize};
+pub use crate::hash::{MixedSeed, State, floor};
+pub use crate::health::health;
+pub use crate::layout::{Layout, words};
+pub use crate::lines::{LINE_BITS, Line, Lines};
+#[cfg(feature = "rayon")]
+pub use crate::parallel::{par_contains_many, par_digests, pipeline_within, region_blocks};
+pub use crate::prober::{Probe, Prober};
+pub use crate::sizing::{MAX_BITS, budget, check_rate, greatest, least};
+pub use crate::spec::{Geometry, Spec};

@@ -1,0 +1,58 @@
+//! A bitmap that is read and written only through atomic words.
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::cpu::Prefetcher;
+use crate::layout::Layout;
+use crate::lines::Line;
+use crate::prober::Probe;
+
+/// The blocks of a layout. Their words are little-endian in memory, as in a plain filter.
+#[derive(Clone, Copy)]
+pub(super) struct AtomicBlocks<'a, L>(&'a [AtomicU64], PhantomData<L>);
+
+impl<'a, L: Layout> AtomicBlocks<'a, L> {
+    #[inline(always)]
+    pub(super) fn new(words: &'a [AtomicU64]) -> Self {
+        Self(words, PhantomData)
+    }
+
+    #[inline(always)]
+    pub(super) fn fetch(self, block: usize) {
+        Prefetcher::new(self.0).fetch(block * L::WORDS as usize);
+    }
+
+    /// Word by word: a vector load of words that other threads write would be a data race.
+    #[inline(always)]
+    pub(super) fn test(self, probe: Probe) -> bool {
+        let words = self.block(probe.block).iter().map(|word| u64::from_le(word.load(Relaxed)));
+        words.enumerate().fold(1, |all, (i, word)| all & word >> L::position(probe.positions, i))
+            != 0
+    }
+
+    /// Sets a probe's bits, and tells whether any was clear.
+    #[inline(always)]
+    pub(super) fn set(self, probe: Probe) -> bool {
+        let mut new = false;
+        for (i, word) in self.block(probe.block).iter().enumerate() {
+            let bit = (1u64 << L::position(probe.positions, i)).to_le();
+            new |= word.fetch_or(bit, Relaxed) & bit == 0;
+        }
+        new
+    }
+
+    /// A copy of the bitmap, a piece at a time.
+    pub(super) fn snapshot(self) -> impl Iterator<Item = Vec<Line>> {
+        self.0.as_chunks::<8>().0.chunks(1024).map(|piece| {
+            let copy = |line: &[AtomicU64; 8]| line.each_ref().map(|word| word.load(Relaxed));
+            piece.iter().map(|line| bytemuck::must_cast(copy(line))).collect()
+        })
+    }
+
+    #[inline(always)]
+    fn block(self, index: usize) -> &'a [AtomicU64] {
+        &self.0[index * L::WORDS as usize..][..L::WORDS as usize]
+    }
+}
