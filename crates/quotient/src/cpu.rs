@@ -1,0 +1,121 @@
+//! The one step that differs between CPUs: finding the nth set bit of a word, known as *select*.
+
+#![allow(unsafe_code)]
+
+use fearless_simd::Simd;
+
+/// The instructions that a kernel may use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cpu<S> {
+    pub(crate) simd: S,
+    /// What [`has_fast_pdep`] returned.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    pub(crate) fast_pdep: bool,
+}
+
+impl<S: Simd> Cpu<S> {
+    /// The set bit of `word` that has `rank` set bits below it, or zero if there is none.
+    /// `rank` is below 64.
+    #[inline(always)]
+    pub(crate) fn select(self, word: u64, rank: u32) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        {
+            let level = self.simd.level();
+            // Every CPU with AVX-512 has a fast `pdep`, so that path does not test the flag.
+            if level.as_avx512().is_some() || (level.as_avx2().is_some() && self.fast_pdep) {
+                // SAFETY: both of the levels just tested include BMI2, which has `pdep`.
+                return unsafe { core::arch::x86_64::_pdep_u64(1 << rank, word) };
+            }
+        }
+        portable_select(word, rank)
+    }
+}
+
+/// Whether `pdep` takes a few cycles, on a CPU that has it. AMD's before Zen 3 (family 0x19), and
+/// Hygon's, run it in microcode, with several cycles for each set bit.
+#[cfg(all(target_arch = "x86_64", not(miri), not(target_env = "sgx")))]
+pub(crate) fn has_fast_pdep() -> bool {
+    use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+    // In a virtual machine `cpuid` takes longer than making a small filter, so ask only once.
+    const UNKNOWN: u8 = 2;
+    static ANSWER: AtomicU8 = AtomicU8::new(UNKNOWN);
+    if ANSWER.load(Relaxed) == UNKNOWN {
+        #[allow(unused_unsafe, reason = "`__cpuid` is safe in later releases of Rust")]
+        // SAFETY: every x86-64 CPU has `cpuid`, with leaves 0 and 1.
+        let [vendor, model] = [0, 1].map(|leaf| unsafe { core::arch::x86_64::__cpuid(leaf) });
+        let is_amd = [*b"Auth", *b"Hygo"].contains(&vendor.ebx.to_le_bytes());
+        let family = (model.eax >> 8 & 0xf) + (model.eax >> 20 & 0xff);
+        ANSWER.store(u8::from(!is_amd || family >= 0x19), Relaxed);
+    }
+    ANSWER.load(Relaxed) == 1
+}
+
+#[cfg(not(all(target_arch = "x86_64", not(miri), not(target_env = "sgx"))))]
+pub(crate) fn has_fast_pdep() -> bool {
+    false
+}
+
+/// [`Cpu::select`] with no special instruction and no branch. It treats the word as eight byte
+/// counters to find the byte that holds the bit, and looks that byte up in a table.
+#[inline(always)]
+fn portable_select(word: u64, rank: u32) -> u64 {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+    const TOPS: u64 = ONES << 7;
+
+    let pairs = word - (word >> 1 & (0x55 * ONES));
+    let nibbles = (pairs & (0x33 * ONES)) + (pairs >> 2 & (0x33 * ONES));
+    let bytes = (nibbles + (nibbles >> 4)) & (0x0f * ONES);
+    // Byte i of `totals` counts the set bits in bytes 0 to i.
+    let totals = bytes.wrapping_mul(ONES);
+    // A byte keeps its top bit if its total is above `rank`. The lowest such byte has the bit.
+    let above = ((totals | TOPS) - u64::from(rank + 1) * ONES) & TOPS;
+    let shift = (above | 1 << 63).trailing_zeros() - 7;
+    let rank_in_byte = rank - u32::from((totals << 8 >> shift) as u8);
+    let bit = SELECT_IN_BYTE[usize::from((word >> shift) as u8)][rank_in_byte as usize % 8];
+    core::hint::select_unpredictable(above == 0, 0, u64::from(bit) << shift)
+}
+
+/// The set bits of each byte, from the lowest up.
+static SELECT_IN_BYTE: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        let (mut bits, mut rank) = (byte as u8, 0);
+        while bits != 0 {
+            table[byte][rank] = 1 << bits.trailing_zeros();
+            bits &= bits - 1;
+            rank += 1;
+        }
+        byte += 1;
+    }
+    table
+};
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn select_agrees_with_counting_bits_with_and_without_pdep() {
+        let level = Level::try_detect().unwrap_or(Level::baseline());
+        // The AVX-512 path never goes without `pdep`.
+        #[cfg(target_arch = "x86_64")]
+        let level = level.as_avx2().map_or(level, Simd::level);
+        let dense = (1..2000u64).map(|i| i.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let sparse = dense.clone().map(|word| word & word >> 9 & word << 21);
+        for word in dense.chain(sparse).chain([0, 1, 1 << 63, u64::MAX]) {
+            let mut set_bits = (0..64).map(|i| word & 1 << i).filter(|&bit| bit != 0);
+            for rank in 0..64 {
+                let expected = set_bits.next().unwrap_or(0);
+                for fast_pdep in [false, true] {
+                    let found =
+                        dispatch!(level, simd => Cpu { simd, fast_pdep }.select(word, rank));
+                    assert_eq!(found, expected, "rank {rank} of {word:#x}");
+                }
+            }
+        }
+    }
+}
