@@ -1,15 +1,17 @@
-//! Guards around a filter's file.
+//! Guards that keep a good file from being replaced by a worse one.
 
-use std::ffi::OsString;
-use std::fs::{File, TryLockError};
-use std::io::{self, Read};
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use bloomlab_core::{Error, Kind};
+use bloomlab::{AnyFilter, Error, Kind, check_writable};
 use clap::Args;
 
-use crate::output::note;
+use crate::lock::Lock;
+
+/// Enough of a file to tell which kind of filter it is.
+const HEADER_BYTES: u64 = 64;
 
 /// Where a new filter goes.
 #[derive(Args)]
@@ -17,20 +19,71 @@ pub struct Destination {
     /// The filter's file
     #[arg(short = 'o', long = "output", value_name = "FILTER")]
     pub path: PathBuf,
-    /// Overwrite it even if it is not a filter
+    /// Overwrite it even if it is not a filter or is dedup's state, or if the new filter is empty
     #[arg(long)]
     force: bool,
 }
 
 impl Destination {
-    /// Takes its [`lock`], and checks that what is there may be replaced.
-    pub fn claim(&self) -> Result<File> {
-        let path = &self.path;
+    /// Checks that what is there may be replaced, and can be.
+    pub fn check(&self) -> Result<()> {
+        let (path, name) = (&self.path, self.path.display());
         ensure!(path != Path::new("-"), "a filter goes to a file, not to standard output");
-        if file_exists(path)? && !self.force && found_at(path)? == Found::Foreign {
-            bail!("{} is not a bloomlab filter; give --force to overwrite it", path.display());
+        check_writable(path)?;
+        if self.force {
+            return Ok(());
         }
-        lock(path)
+        match found_at(path)? {
+            Found::Foreign => {
+                bail!("{name} is not a bloomlab filter; give --force to overwrite it")
+            }
+            Found::DedupState => bail!(
+                "{name} is a growing filter, in which dedup keeps its state; give --force to \
+                 overwrite it"
+            ),
+            Found::Nothing | Found::Filter => Ok(()),
+        }
+    }
+
+    /// Takes its lock, and [checks](Self::check) it both before the wait and after.
+    pub fn claim(&self) -> Result<Lock> {
+        self.check()?;
+        let lock = Lock::acquire(&self.path)?;
+        self.check().map(|()| lock)
+    }
+
+    /// Checks that a filter with no keys may go there. No keys often means a failed download.
+    pub fn check_for_no_keys(&self) -> Result<()> {
+        let is_empty = || AnyFilter::load(&self.path).is_ok_and(|old| old.estimated_len() == 0);
+        ensure!(
+            self.force || found_at(&self.path)? == Found::Nothing || is_empty(),
+            "{}: not written, as the input has no keys; give --force to replace it with an empty filter",
+            self.path.display()
+        );
+        Ok(())
+    }
+}
+
+/// Takes the lock of the filter at `path`, which has to exist, and loads it.
+pub fn load_to_update(path: &Path) -> Result<(AnyFilter, Lock)> {
+    fs::metadata(path).with_context(|| path.display().to_string())?;
+    let lock = lock_to_update(path)?;
+    Ok((load(path)?, lock))
+}
+
+/// Takes the lock of the filter at `path`, if it could be saved. A mistyped name gets no lock file.
+pub fn lock_to_update(path: &Path) -> Result<Lock> {
+    check_writable(path)?;
+    ensure!(found_at(path)? != Found::Foreign, "{}: not a bloomlab filter", path.display());
+    Lock::acquire(path)
+}
+
+/// Loads a filter. Any error names the file.
+pub fn load(path: &Path) -> Result<AnyFilter> {
+    match AnyFilter::load(path) {
+        // The library has put the path in this kind of error.
+        Err(error @ Error::Io(_)) => Err(error.into()),
+        outcome => outcome.with_context(|| path.display().to_string()),
     }
 }
 
@@ -39,69 +92,26 @@ impl Destination {
 pub enum Found {
     /// No file, or an empty one such as `mktemp` makes.
     Nothing,
-    /// A filter, sound or damaged.
+    /// The kind of filter that `dedup --state` saves.
+    DedupState,
+    /// Any other filter, sound or damaged.
     Filter,
     /// A file that was never a filter.
     Foreign,
 }
 
+/// `path` has passed `check_writable`, so it is not a pipe, on which this would block.
 pub fn found_at(path: &Path) -> Result<Found> {
-    if !file_exists(path)? {
-        return Ok(Found::Nothing);
+    let mut header = Vec::new();
+    if path.exists() {
+        let read =
+            File::open(path).and_then(|file| file.take(HEADER_BYTES).read_to_end(&mut header));
+        read.with_context(|| path.display().to_string())?;
     }
-    let (header, _) = open_header(path).with_context(|| path.display().to_string())?;
     Ok(match Kind::of(&header) {
         _ if header.is_empty() => Found::Nothing,
         Err(Error::NotAFilter) => Found::Foreign,
+        Ok(Kind::GrowingBlocked) => Found::DedupState,
         _ => Found::Filter,
     })
-}
-
-/// Anything else there, such as a folder or a dangling link, is an error.
-fn file_exists(path: &Path) -> Result<bool> {
-    let exists = path.symlink_metadata().is_ok();
-    ensure!(
-        !exists || path.is_file(),
-        "{}: neither a regular file nor a link to one",
-        path.display()
-    );
-    Ok(exists)
-}
-
-/// Takes the [`lock`] of a filter that is to be updated. A mistyped name gets no lock file.
-pub fn lock_filter(path: &Path) -> Result<File> {
-    ensure!(found_at(path)? != Found::Foreign, "{}: not a bloomlab filter", path.display());
-    lock(path)
-}
-
-/// The first 64 bytes of a file, which tell its kind, and the rest of it.
-pub fn open_header(path: &Path) -> io::Result<(Vec<u8>, File)> {
-    let (file, mut header) = (File::open(path)?, Vec::new());
-    (&file).take(64).read_to_end(&mut header)?;
-    Ok((header, file))
-}
-
-/// Keeps other commands from updating the filter at `path` until the result is dropped.
-///
-/// The lock is on `.NAME.lock` beside it, since saving replaces the filter's own file. That file
-/// stays: were it deleted, a waiting command and a new one could each lock a different one.
-fn lock(path: &Path) -> Result<File> {
-    let target = path.canonicalize().unwrap_or_else(|_| path.into());
-    let mut name = OsString::from(".");
-    name.push(target.file_name().unwrap_or_default());
-    name.push(".lock");
-    let acquire = || -> io::Result<File> {
-        let lock_path = target.with_file_name(&name);
-        // Reading is enough to lock it, should another user have made it.
-        let file = File::open(&lock_path).or_else(|_| File::create(&lock_path))?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                note(format_args!("waiting for another command to finish with {}", path.display()));
-                file.lock()?;
-            }
-            outcome => outcome?,
-        }
-        Ok(file)
-    };
-    acquire().with_context(|| format!("{}: cannot make its lock file", path.display()))
 }

@@ -3,38 +3,44 @@
 mod commands;
 mod distinct;
 mod file;
-mod filter;
+mod fill;
 mod input;
+mod lock;
 mod output;
+mod printer;
+mod stop;
+mod variant;
 
 use std::process::ExitCode;
 
+use bloomlab_input::interrupt;
 use clap::Parser;
 
-use crate::commands::{build, check, dedup, describe, update};
+use crate::commands::{add, build, check, dedup, info, merge, plan, remove};
 
-/// Bloom filters on lists of keys, one key a line.
+/// Bloom filters on lists of keys: lines, fields, CSV or JSON lines.
 ///
-/// With no FILE, or for -, keys come from standard input. Files may be gzipped.
+/// With no FILE, or for -, keys come from standard input. Files may be compressed with gzip, zstd,
+/// xz or bzip2.
 #[derive(Parser)]
 #[command(
     name = "bloomlab",
     version,
     after_help = "Examples:
   bloomlab build leaked.txt -o leaked.bloom
-  bloomlab check leaked.bloom candidates.txt
-  tail -f crawl.log | bloomlab dedup --state seen.bloom
+  bloomlab check leaked.bloom users.csv --column email
+  tail -f crawl.jsonl | bloomlab dedup --json url --state seen.bloom
   bloomlab plan --capacity 1G --rate 0.1%"
 )]
 enum Command {
     Build(build::Build),
     Check(check::Check),
     Dedup(dedup::Dedup),
-    Add(update::Add),
-    Remove(update::Remove),
-    Merge(update::Merge),
-    Info(describe::Info),
-    Plan(describe::Plan),
+    Add(add::Add),
+    Remove(remove::Remove),
+    Merge(merge::Merge),
+    Info(info::Info),
+    Plan(plan::Plan),
 }
 
 fn main() -> ExitCode {
@@ -48,12 +54,15 @@ fn main() -> ExitCode {
         Command::Info(it) => it.run(),
         Command::Plan(it) => it.run(),
     };
-    match outcome {
+    let code = match outcome {
         Ok(code) => code,
         Err(error) if error.is::<output::Closed>() => ExitCode::SUCCESS,
         Err(error) => {
             output::note(format_args!("{error:#}"));
             ExitCode::from(2)
         }
-    }
+    };
+    output::PROGRESS.finish_and_clear();
+    interrupt::end_if_requested();
+    code
 }

@@ -2,9 +2,17 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
-use bloomlab_input::{Batch, show};
+use bloomlab_input::show;
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// The count of lines read, drawn on standard error if that is a terminal.
+pub static PROGRESS: LazyLock<ProgressBar> = LazyLock::new(|| {
+    let style = ProgressStyle::with_template("{spinner} {human_pos} lines, {elapsed}");
+    ProgressBar::new_spinner().with_style(style.expect("the template is valid"))
+});
 
 /// Whoever was reading standard output has stopped, as `head` does.
 #[derive(Debug)]
@@ -20,39 +28,25 @@ impl std::error::Error for Closed {}
 
 /// Writes `text` out at once.
 pub fn print(text: &[u8]) -> Result<()> {
+    use io::ErrorKind::{BrokenPipe, ConnectionReset};
+
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Closed.into()),
+        Err(error) if matches!(error.kind(), BrokenPipe | ConnectionReset) => Err(Closed.into()),
         outcome => outcome.context("standard output"),
     }
 }
 
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+/// Writes a line to standard error, in place of the progress count. Unlike `eprintln!`, it does
+/// not panic if standard error is closed.
 pub fn note(message: fmt::Arguments<'_>) {
+    if PROGRESS.position() > 0 {
+        PROGRESS.finish_and_clear();
+    }
     let _ = writeln!(io::stderr(), "bloomlab: {message}");
 }
 
 /// `1 line`, `1,234 lines`.
 pub fn count(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", show::exact(count), if count == 1 { "" } else { "s" })
-}
-
-/// Prints chosen lines of each batch, and counts them.
-#[derive(Default)]
-pub struct Printer {
-    text: Vec<u8>,
-    pub printed: u64,
-}
-
-impl Printer {
-    /// Prints the lines whose answer is `wanted`.
-    pub fn print(&mut self, lines: &Batch, answers: &[bool], wanted: bool) -> Result<()> {
-        self.text.clear();
-        for (line, _) in lines.keys().zip(answers).filter(|&(_, &answer)| answer == wanted) {
-            self.text.extend_from_slice(line);
-            self.text.push(b'\n');
-            self.printed += 1;
-        }
-        print(&self.text)
-    }
 }

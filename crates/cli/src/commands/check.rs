@@ -7,43 +7,86 @@ use anyhow::Result;
 use bloomlab_input::show;
 use clap::Args;
 
-use crate::filter::AnyFilter;
-use crate::input::Files;
-use crate::output::{Printer, count, note};
+use crate::file;
+use crate::input::{Batch, Files};
+use crate::output::{note, print};
+use crate::printer::{Printer, Wanted};
 
-/// Print the lines that may be in a filter
+/// Print the records whose key may be in a filter
 #[derive(Args)]
-#[command(after_help = "Exits as grep does: 0 if a line was printed, 1 if none was, 2 on an error.
+#[command(
+    after_help = "Exits as grep does: 0 if a record was selected, 1 if none was, 2 on an error.
 
 Examples:
   bloomlab check blocklist.bloom visitors.txt
-  bloomlab check seen.bloom found.txt --absent > to-crawl.txt")]
+  bloomlab check seen.bloom found.jsonl --json url --absent > to-crawl.jsonl"
+)]
 pub struct Check {
     /// The filter's file
     filter: PathBuf,
+    /// Select the records that are certainly not in it instead, and those that have no key
+    #[arg(short = 'v', long)]
+    absent: bool,
+    /// Print only how many records were selected, for each file
+    #[arg(short, long)]
+    count: bool,
+    /// Print nothing, and exit at the first record that is selected
+    #[arg(short, long)]
+    quiet: bool,
     #[command(flatten)]
     files: Files,
-    /// Print the lines that are certainly not in it instead
-    #[arg(long)]
-    absent: bool,
 }
 
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
-        let mut input = self.files.read()?.for_printing();
-        let filter = AnyFilter::load(&self.filter)?;
-        let (mut printer, mut present) = (Printer::default(), Vec::new());
-        while let Some(keys) = input.next()? {
-            present.resize(keys.digests.len(), false);
-            filter.contains(&keys.digests, &mut present);
-            printer.print(&keys.lines, &present, !self.absent)?;
+        let mut input = self.files.read_to_print(Some(&self.filter))?;
+        let filter = file::load(&self.filter)?;
+        let wanted = Wanted { answer: !self.absent, keyless: self.absent };
+        let (mut printer, names) = (Printer::new(wanted), input.names.clone());
+        let (mut selected_by_file, mut present) = (vec![0; names.len()], Vec::new());
+        while let Some(Batch { records, digests }) = input.next()? {
+            present.resize(digests.len(), false);
+            filter.contains_many(digests, &mut present);
+            selected_by_file[records.file()] += wanted.count(records, &present);
+            if self.quiet {
+                // Until a record has a key, a mistyped flag could be why one is selected.
+                if input.keys > 0 && selected_by_file.iter().any(|&selected| selected > 0) {
+                    break;
+                }
+            } else if !self.count {
+                printer.add_header(records, &names[records.file()]);
+                let mut records = records.iter();
+                printer.add_answered(&mut records, &present);
+                printer.add_keyless(records);
+                print(&printer.text)?;
+                printer.text.clear();
+            }
         }
-        let what = if self.absent { "certainly absent" } else { "possibly present" };
-        note(format_args!(
-            "{} of {} {what}",
-            show::exact(printer.printed),
-            count(input.lines, "line")
-        ));
-        Ok(ExitCode::from(u8::from(printer.printed == 0)))
+
+        let selected: u64 = selected_by_file.iter().sum();
+        if !self.quiet {
+            if self.count {
+                print(counts(&names, &selected_by_file).as_bytes())?;
+            }
+            let (answered, what) = match self.absent {
+                true => (selected - input.keyless.count, "certainly absent"),
+                false => (selected, "possibly present"),
+            };
+            note(format_args!(
+                "{} of {} {what}{}",
+                show::exact(answered),
+                input.counted(),
+                input.keyless
+            ));
+        }
+        Ok(ExitCode::from(u8::from(selected == 0)))
+    }
+}
+
+/// As grep prints them: a bare number for one file, and `NAME:COUNT` for each of several.
+fn counts(names: &[String], counts: &[u64]) -> String {
+    match counts {
+        [count] => format!("{count}\n"),
+        _ => names.iter().zip(counts).map(|(name, count)| format!("{name}:{count}\n")).collect(),
     }
 }
