@@ -66,10 +66,15 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    /// The shape of `bins` whole bins, unless they cover more than [`MAX_RANGE`].
+    /// The most bins that can have remainders of this width, which is at most the widest.
+    pub(crate) fn most_bins(remainder_bits: u32) -> u64 {
+        MAX_RANGE >> (BUCKET_BITS + remainder_bits)
+    }
+
+    /// The shape of `bins` whole bins, unless that is none or too many.
     pub(crate) fn of_bins(bins: u64, remainder_bits: u32) -> Option<Self> {
-        let range = bins.checked_mul(SLOTS)?.checked_mul(1u64.checked_shl(remainder_bits)?)?;
-        (1..=MAX_RANGE).contains(&range).then_some(Self { range, remainder_bits })
+        let is_possible = (1..=Self::most_bins(remainder_bits)).contains(&bins);
+        is_possible.then(|| Self { range: (bins * SLOTS) << remainder_bits, remainder_bits })
     }
 
     /// The shape that a file's header, or a builder, gives as `bits` and `hashes`.
@@ -82,7 +87,7 @@ impl Shape {
             ));
         }
         let bin_bits = (HEADER_WORDS as u64 + u64::from(hashes)) * SLOTS;
-        let most = (MAX_RANGE >> (BUCKET_BITS + hashes)).min(MAX_BITS / bin_bits) * bin_bits;
+        let most = Self::most_bins(hashes).min(MAX_BITS / bin_bits) * bin_bits;
         Self::of_bins(bits / bin_bits, hashes)
             .filter(|_| bits % bin_bits == 0 && bits <= most)
             .ok_or_else(|| {

@@ -4,7 +4,7 @@
 //! filters that were built apart merge.
 
 use bloomlab_core::Error;
-use bloomlab_core::kit::{MAX_BITS, floor, greatest, least};
+use bloomlab_core::kit::{MAX_BITS, floor, least};
 use libm::{ceil, exp, expm1, log1p, log2, sqrt};
 
 use crate::shape::{MAX_RANGE, MAX_REMAINDER_BITS, ONE_LINE_BITS, PLANNED_LOAD, SLOTS, Shape};
@@ -88,10 +88,19 @@ pub(crate) fn for_rate(keys: u64, wanted: f64) -> Result<Shape, Error> {
 
 /// The shape with the lowest rate for `keys` keys, of those that fit in `bytes`.
 pub(crate) fn for_memory(keys: u64, bytes: u64) -> Option<Shape> {
+    // More bins can take less memory, by spilling less, so a binary search would not do. This
+    // starts from the bins alone, and gives up as many as the excess pays for until none is left.
     let largest = |bits| {
-        let shape = |nth| Shape::of_bins(fewest_bins(keys) - 1 + nth, bits);
-        let fits = |nth| shape(nth).is_some_and(|shape| memory_bytes(shape, keys) <= bytes);
-        greatest(MAX_RANGE, fits).and_then(shape)
+        let bin_bytes = 8 * Shape::of_bins(1, bits)?.bin_words() as u64;
+        let mut bins = (bytes.min(MAX_BITS / 8) / bin_bytes).min(Shape::most_bins(bits));
+        while bins >= fewest_bins(keys) {
+            let shape = Shape::of_bins(bins, bits)?;
+            match memory_bytes(shape, keys).saturating_sub(bytes) {
+                0 => return Some(shape),
+                excess => bins = bins.saturating_sub(excess.div_ceil(bin_bytes + 1)),
+            }
+        }
+        None
     };
     // Of equal ranges this keeps the last, which has the fewest bins.
     (1..=MAX_REMAINDER_BITS).filter_map(largest).max_by_key(|shape| shape.range)
