@@ -1,8 +1,41 @@
-//! The one step that differs between CPUs: finding the nth set bit of a word, known as *select*.
+//! What differs between CPUs: how a single call reaches its vector path, and how to find the nth
+//! set bit of a word, which is known as *select*.
 
 #![allow(unsafe_code)]
 
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd, dispatch};
+
+/// A single call on a table, with its arguments.
+pub(crate) trait Call {
+    fn run(self, simd: impl Simd) -> bool;
+}
+
+/// Makes `call` with the instructions of `level`.
+///
+/// `dispatch!` alone would do, but it passes the arguments through memory, and saves all the
+/// registers that the scalar path needs. This is a jump, which makes single calls a sixth quicker.
+#[inline(always)]
+pub(crate) fn run(level: Level, call: impl Call) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn with(simd: impl Simd, call: impl Call) -> bool {
+        simd.vectorize(
+            #[inline(always)]
+            move || call.run(simd),
+        )
+    }
+    #[cfg_attr(target_arch = "x86_64", inline(never))]
+    fn with_any(level: Level, call: impl Call) -> bool {
+        dispatch!(level, simd => call.run(simd))
+    }
+    match level {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(simd) => with(simd, call),
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2(simd) => with(simd, call),
+        _ => with_any(level, call),
+    }
+}
 
 /// The instructions that a kernel may use.
 #[derive(Clone, Copy, Debug)]
@@ -94,8 +127,6 @@ static SELECT_IN_BYTE: [[u8; 8]; 256] = {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
-
     use super::*;
 
     #[test]

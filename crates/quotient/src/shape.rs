@@ -22,8 +22,11 @@ pub(crate) const BUCKET_BITS: u32 = SLOTS.ilog2();
 /// The words of a bin that come before its planes.
 pub(crate) const HEADER_WORDS: usize = 2;
 
+/// The words in a vector, and in a cache line.
+pub(crate) const LANES: usize = 8;
+
 /// The remainder with which a bin is one cache line. It suits a rate of 1%.
-pub(crate) const ONE_LINE_BITS: u32 = 6;
+pub(crate) const ONE_LINE_BITS: u32 = (LANES - HEADER_WORDS) as u32;
 
 /// There are at most this many different fingerprints, so that no shift by a width overflows.
 pub(crate) const MAX_RANGE: u64 = 1 << 63;
@@ -168,6 +171,27 @@ impl Shape {
     #[inline(always)]
     pub(crate) fn fingerprint(self, bin: u64, entry: Entry) -> Fingerprint {
         (bin * SLOTS + u64::from(entry.bucket)) << self.remainder_bits | entry.remainder
+    }
+
+    /// Runs `work` on this shape, compiled once for each common number of vectors in a bin. With
+    /// that number known, loops over the vectors unroll and their bounds checks go.
+    #[inline(always)]
+    pub(crate) fn specialised<T>(self, mut work: impl FnMut(Self) -> T) -> T {
+        if self.remainder_bits == ONE_LINE_BITS {
+            return work(Self { remainder_bits: ONE_LINE_BITS, ..self });
+        }
+        // This is the same shape, in a form from which the compiler can count the vectors.
+        let last_word = self.bin_words() - 1;
+        let with_vectors = |vectors: usize| {
+            let words = (vectors - 1) * LANES + last_word % LANES + 1;
+            Self { remainder_bits: (words - HEADER_WORDS) as u32, ..self }
+        };
+        match last_word / LANES + 1 {
+            2 => work(with_vectors(2)),
+            3 => work(with_vectors(3)),
+            4 => work(with_vectors(4)),
+            _ => work(self),
+        }
     }
 
     /// The shape with twice the bins, unless the remainder has no bit left to give.

@@ -21,7 +21,6 @@ use core::ops::{Deref, DerefMut};
 
 use fearless_simd::Simd;
 
-pub(crate) use self::planes::LANES;
 use crate::cpu::Cpu;
 use crate::shape::{Entry, HEADER_WORDS};
 

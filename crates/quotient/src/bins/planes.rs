@@ -12,10 +12,7 @@ use core::ops::BitOr;
 
 use fearless_simd::{mask64x8, prelude::*, u64x4, u64x8};
 
-use crate::shape::HEADER_WORDS;
-
-/// The words in a vector.
-pub(crate) const LANES: usize = 8;
+use crate::shape::{HEADER_WORDS, LANES};
 
 /// The slots whose remainder is `remainder`, a bit for each. Empty slots hold zero, and can match.
 ///

@@ -13,11 +13,10 @@ use fearless_simd::{Simd, dispatch};
 
 use super::kernels::Kernel;
 use super::{BATCH, Table};
-use crate::bins::LANES;
-use crate::shape::Fingerprint;
+use crate::shape::{Fingerprint, LANES};
 
 /// How many fingerprints ahead a bin is prefetched.
-const AHEAD: usize = 32;
+const AHEAD: usize = 64;
 
 /// The positions in a batch of the fingerprints that met a crowded bin.
 struct PutOff {
@@ -48,9 +47,10 @@ impl<S: Simd> Kernel<S> {
     fn prefetch(self, memory: Prefetcher<u64>, fingerprint: Fingerprint) {
         let start = self.shape.words_of(self.shape.bin_of(fingerprint)).start;
         let last_word = self.shape.bin_words() - 1;
-        for line in 0..=last_word / LANES {
+        for line in 0..last_word / LANES + 1 {
             memory.fetch(start + line * LANES);
         }
+        // Only a bin of exactly one line is sure not to reach into one more.
         if last_word != LANES - 1 {
             memory.fetch(start + last_word);
         }
@@ -100,7 +100,7 @@ impl Table {
                 },
             );
         });
-        put_off.iter().for_each(|at| present[at] = self.stored_copies(fingerprints[at]) > 0);
+        put_off.iter().for_each(|at| present[at] = self.contains_crowded(fingerprints[at]));
     }
 
     pub(crate) fn insert_many(&mut self, fingerprints: &[Fingerprint]) {

@@ -72,8 +72,15 @@ impl Table {
         dispatch!(self.level(), simd => self.kernel(simd).stored_copies(self, fingerprint))
     }
 
-    /// Adds a copy, and tells whether it is the first.
     #[cold]
+    #[inline(never)]
+    pub(super) fn contains_crowded(&self, fingerprint: Fingerprint) -> bool {
+        self.stored_copies(fingerprint) > 0
+    }
+
+    /// Adds a copy, grows if that is then due, and tells whether the copy is the first.
+    #[cold]
+    #[inline(never)]
     pub(super) fn insert_crowded(&mut self, fingerprint: Fingerprint) -> bool {
         dispatch!(self.level(), simd => {
             let kernel = self.kernel(simd);
@@ -83,12 +90,14 @@ impl Table {
             } else {
                 self.add_surplus(fingerprint, 1);
             }
+            self.grow_if_due();
             copies == 0
         })
     }
 
     /// Takes a copy out, and tells whether there was one.
     #[cold]
+    #[inline(never)]
     pub(super) fn remove_crowded(&mut self, fingerprint: Fingerprint) -> bool {
         dispatch!(self.level(), simd => {
             let kernel = self.kernel(simd);

@@ -6,9 +6,9 @@
 
 use fearless_simd::Simd;
 
-use crate::bins::{Bin, LANES};
+use crate::bins::Bin;
 use crate::cpu::Cpu;
-use crate::shape::{Fingerprint, HEADER_WORDS, MAX_COPIES, ONE_LINE_BITS, Shape};
+use crate::shape::{Fingerprint, MAX_COPIES, Shape};
 
 /// What a kernel keeps in registers.
 #[derive(Clone, Copy)]
@@ -18,26 +18,13 @@ pub(super) struct Kernel<S> {
 }
 
 impl<S: Simd> Kernel<S> {
-    /// Runs `work`, compiled once for each common number of vectors in a bin. With that number
-    /// known, the loops over vectors unroll and their bounds checks go.
+    /// Runs `work` through [`Shape::specialised`].
     #[inline(always)]
     pub(super) fn specialised<T>(self, mut work: impl FnMut(Self) -> T) -> T {
-        let with_bits =
-            |remainder_bits| Self { shape: Shape { remainder_bits, ..self.shape }, ..self };
-        let last_word = self.shape.bin_words() - 1;
-        // This is the width that it has, in a form from which the compiler can count the vectors.
-        let with_vectors = |vectors: usize| {
-            with_bits((((vectors - 1) * LANES + last_word % LANES) + 1 - HEADER_WORDS) as u32)
-        };
-        if self.shape.remainder_bits == ONE_LINE_BITS {
-            return work(with_bits(ONE_LINE_BITS));
-        }
-        match last_word / LANES + 1 {
-            2 => work(with_vectors(2)),
-            3 => work(with_vectors(3)),
-            4 => work(with_vectors(4)),
-            _ => work(self),
-        }
+        self.shape.specialised(
+            #[inline(always)]
+            |shape| work(Self { shape, ..self }),
+        )
     }
 
     #[inline(always)]
