@@ -60,17 +60,15 @@ impl Printer {
         records: &mut impl Iterator<Item = Record<'a>>,
         answers: &[bool],
     ) {
-        for &answer in answers {
-            for record in &mut *records {
-                if record.key.is_none() {
-                    self.add_keyless([record]);
-                    continue;
-                }
-                if answer == self.wanted.answer {
-                    self.chosen += 1;
-                    self.add(record.text);
-                }
-                break;
+        let mut answers = answers.iter();
+        while answers.len() > 0
+            && let Some(record) = records.next()
+        {
+            if record.key.is_none() {
+                self.add_keyless([record]);
+            } else if answers.next() == Some(&self.wanted.answer) {
+                self.chosen += 1;
+                self.add(record.text);
             }
         }
     }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail};
 
 use crate::flags::KeyFlags;
+use crate::open_file::OpenFile;
 use crate::records::Records;
-use crate::select::Selector;
 use crate::show;
 
 /// How many records' names are gathered. In JSON, each record can have others.
@@ -23,16 +23,16 @@ pub(crate) struct KeylessWatch {
 }
 
 impl KeylessWatch {
-    pub(crate) fn see(&mut self, records: &Records, file: &str, selector: &Selector) {
+    pub(crate) fn see(&mut self, records: &Records, file: &OpenFile, flags: &KeyFlags) {
         self.any_key = self.any_key || records.keys().next().is_some();
         if self.any_key {
             return;
         }
         for record in records.iter().take(SAMPLED_RECORDS - self.sampled) {
             self.first.get_or_insert_with(|| {
-                format!("line {} of {file}, is {}", record.line, show::quoted(record.text))
+                format!("line {} of {}, is {}", record.line, file.name, show::quoted(record.text))
             });
-            self.names.extend(selector.names(record.text).into_iter().take(SAMPLED_RECORDS));
+            self.names.extend(file.names(record.text, flags).into_iter().take(SAMPLED_RECORDS));
             self.sampled += 1;
         }
     }

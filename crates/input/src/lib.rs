@@ -15,16 +15,19 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod csv;
 mod flags;
 pub mod interrupt;
+mod json;
 mod key;
 mod keyless;
 mod keys;
 mod lines;
+mod open_file;
 pub mod parse;
+mod part;
 mod reader;
 mod records;
-mod select;
 pub mod show;
 mod unpack;
 
@@ -32,5 +35,6 @@ pub use flags::KeyFlags;
 pub use key::Key;
 pub use keys::{Batch, KeyReader};
 pub use lines::MAX_LINE_BYTES;
-pub use reader::{RecordReader, input_name, is_standard_input};
+pub use open_file::{input_name, is_standard_input};
+pub use reader::RecordReader;
 pub use records::{Record, Records};

@@ -11,9 +11,6 @@ use crate::unpack::{self, Source};
 /// memory.
 pub const MAX_LINE_BYTES: usize = 16 << 20;
 
-/// Small enough that the lines are still in the second-level cache when their keys are hashed.
-const READ_BYTES: usize = 256 << 10;
-
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Room beyond the limit for a byte-order mark and CRs, while a line's end has not yet arrived.
@@ -59,17 +56,29 @@ pub(crate) struct LineReader {
     source: Source,
     /// Whether a line is its exact bytes, as with `--binary`.
     binary: bool,
+    read_bytes: usize,
     /// The start of a line whose end has not arrived.
     partial: Vec<u8>,
     lines_read: u64,
+    /// The bytes of the lines that the last `read` found.
+    pub last_bytes: usize,
     pub ended: bool,
 }
 
 impl LineReader {
-    pub(crate) fn new(source: Source, binary: bool) -> Result<Self> {
+    /// It asks `source` for `read_bytes` at a time.
+    pub(crate) fn new(source: Source, binary: bool, read_bytes: usize) -> Result<Self> {
         let source = unpack::decompressed(source)?;
         let source = if binary { source } else { unpack::decoded(source)? };
-        Ok(Self { source, binary, partial: Vec::new(), lines_read: 0, ended: false })
+        Ok(Self {
+            source,
+            binary,
+            read_bytes,
+            partial: Vec::new(),
+            lines_read: 0,
+            last_bytes: 0,
+            ended: false,
+        })
     }
 
     /// Reads into `buffer` until at least one line is whole, and calls `each` on the whole lines.
@@ -82,6 +91,7 @@ impl LineReader {
     ) -> Result<()> {
         let (filled, met_nul) = self.fill(buffer)?;
         let whole_lines = memrchr(b'\n', &buffer[..filled]).map_or(0, |last| last + 1);
+        self.last_bytes = whole_lines;
         self.partial.clear();
         self.partial.extend_from_slice(&buffer[whole_lines..filled]);
         self.split(&buffer[..whole_lines], each)?;
@@ -101,8 +111,8 @@ impl LineReader {
         buffer.resize(buffer.len().max(filled), 0);
         buffer[..filled].copy_from_slice(&self.partial);
         loop {
-            buffer.resize(buffer.len().max(filled + READ_BYTES), 0);
-            let room = &mut buffer[filled..filled + READ_BYTES];
+            buffer.resize(buffer.len().max(filled + self.read_bytes), 0);
+            let room = &mut buffer[filled..filled + self.read_bytes];
             let count = unpack::read_some(&mut self.source, room)?;
             if count == 0 {
                 self.ended = true;

@@ -12,7 +12,7 @@ fn how_a_table_was_saved_changes_nothing() {
         "Url\tid\na\t1;2,3\nb\t2\n".into(),
         "\u{feff}\"id\",\"url\"\r\r\n\"1\",\"a\"\r\r\n\"2\",\"b\"\r\r\n".into(),
         utf16("\u{feff}id\turl\r\n1\ta\r\n2\tb\r\n", u16::to_le_bytes),
-        "id, url \n\n1,a\n\n2,b\n\n".into(),
+        "id, url \n\n1, a \n  \n2, b\n\n".into(),
         "id,url\n1,a,\n2,b,,\n".into(),
         "id,url,note\n5\" disk,a\n2,b,\"x\ry\"\n".into(),
         "Crawl of 3 May\n\nid,url\n1,a\n2,b\n".into(),
@@ -25,6 +25,7 @@ fn how_a_table_was_saved_changes_nothing() {
     for form in forms {
         assert_eq!(keys("--column url", &form), ["a", "b"], "{}", form.escape_ascii());
     }
+    assert_eq!(keys("--column url", "id,url\n1, a "), [" a "]);
     assert_eq!(keys("--column url --delimiter |", "id|url\n1,2|a;b"), ["a;b"]);
     assert_eq!(keys("--column url", "url\na,b\nurl\n"), ["a,b", "url"]);
 }
@@ -70,6 +71,7 @@ fn broken_csv_is_an_error_with_its_line() {
         ("2,\"b\"c\n", "after its closing quote"),
         ("\"2\"x\",b\n", "after its closing quote"),
         ("2,5,b\n", "3 cells"),
+        ("2, \"b\"\n", "blank before"),
         ("2,b\r3,c\r", "CR alone"),
         ("2,\"b\"\r3,\"c\"\r", "CR alone"),
     ] {

@@ -51,10 +51,19 @@ fn broken_json_is_an_error_with_its_line() {
 }
 
 #[test]
+fn many_lines_keep_their_order_up_to_the_first_broken_one() {
+    let lines: Vec<_> = (0..5000).map(|number| format!("{{\"a\":{number}}}")).collect();
+    let text = [lines[..3000].join("\n"), "{".into(), lines[3000..].join("\n"), "[".into()];
+    let outcome = refused("--json a", text.join("\n"), &["line 3001:"]);
+    assert!(outcome.records == lines[..3000]);
+    assert!(outcome.keys.into_iter().eq((0..3000).map(|number| number.to_string())));
+}
+
+#[test]
 fn deep_json_is_refused_and_wide_json_is_not() {
     let nested = |depth| format!("{{\"a\":1,\"b\":{}{}}}", "[".repeat(depth), "]".repeat(depth));
-    assert_eq!(keys("--json a", nested(99)), ["1"]);
-    refused("--json a", nested(100), &["line 1", "deeper than the limit of 100"]);
+    assert_eq!(keys("--json a", nested(127)), ["1"]);
+    refused("--json a", nested(128), &["line 1", "deeper than the limit of 128"]);
     refused("--json a", "{\"a\":".repeat(1 << 20), &["line 1", "deeper"]);
     let wide = format!(r#"{{"s":"\"{}","b":[{}[]],"a":1}}"#, "[".repeat(500), "{},".repeat(500));
     assert_eq!(keys("--json a", wide), ["1"]);

@@ -26,6 +26,8 @@ pub(super) struct Header {
     pub text: Vec<u8>,
     pub names: Vec<String>,
     pub delimiter: u8,
+    /// Whether its names have blanks around them, as in `id, url`. The cells then have them too.
+    pub is_padded: bool,
     /// The position of the key's column.
     pub index: usize,
 }
@@ -75,6 +77,7 @@ impl HeaderSearch {
                     text: row.text(line).to_vec(),
                     names: row.cells().map(name_of).collect(),
                     delimiter: delimiter.unwrap_or(NO_DELIMITER),
+                    is_padded: row.cells().any(|cell| cell.trim_ascii() != cell),
                     index,
                 });
             }

@@ -9,9 +9,22 @@ use anyhow::{Result, ensure};
 
 use self::header::{Header, HeaderSearch};
 use self::row::Row;
-use super::found::Found;
 use crate::lines::Line;
 
+/// What a line of CSV turns out to be.
+pub(crate) enum Found<'a> {
+    /// A blank line, a title, or a part of a row that goes on.
+    Nothing,
+    Header(&'a [u8]),
+    /// The end of a record that started on `line`. Its `cell` in the key's column may be empty.
+    Record {
+        line: u64,
+        text: &'a [u8],
+        cell: &'a [u8],
+    },
+}
+
+/// Reads the lines of one file, in order.
 pub(crate) struct Column {
     search: HeaderSearch,
     /// `None` until the header is found.
@@ -25,13 +38,15 @@ struct Table {
 }
 
 impl Column {
-    pub(super) fn new(name: &str, delimiter: Option<u8>) -> Self {
+    pub(crate) fn new(name: &str, delimiter: Option<u8>) -> Self {
         Self { search: HeaderSearch::new(name, delimiter), table: None }
     }
 
-    pub(super) fn take<'a>(&'a mut self, line: &Line<'a>) -> Result<Found<'a>> {
+    pub(crate) fn take<'a>(&'a mut self, line: &Line<'a>) -> Result<Found<'a>> {
         match &mut self.table {
-            Some(table) if line.text().is_empty() && !table.row.open => Ok(Found::Nothing),
+            Some(table) if !table.row.open && line.text().iter().all(|&byte| byte == b' ') => {
+                Ok(Found::Nothing)
+            }
             Some(table) => {
                 if mem::take(&mut table.at_first_row) {
                     self.search.refuse_title(&table.header, line)?;
@@ -50,14 +65,15 @@ impl Column {
         }
     }
 
-    pub(super) fn finish(&self) -> Result<()> {
+    /// Fails if the file should not have ended here.
+    pub(crate) fn finish(&self) -> Result<()> {
         match &self.table {
             Some(table) => table.row.finish(),
             None => self.search.finish(),
         }
     }
 
-    pub(super) fn names(&self) -> Vec<String> {
+    pub(crate) fn names(&self) -> Vec<String> {
         self.table.as_ref().map(|table| table.header.names.clone()).unwrap_or_default()
     }
 }
@@ -85,6 +101,13 @@ impl Table {
         if columns > 1 && text == self.header.text {
             return Ok(Found::Nothing);
         }
-        Ok(Found::Record { line: row.line, text, part: row.cell(self.header.index) })
+        let cell = row.cell(self.header.index);
+        ensure!(
+            !(cell.starts_with(b" ") && cell.trim_ascii_start().starts_with(b"\"")),
+            "line {}: broken CSV: there is a blank before a cell's opening quote",
+            row.line
+        );
+        let cell = if self.header.is_padded { cell.trim_ascii() } else { cell };
+        Ok(Found::Record { line: row.line, text, cell })
     }
 }

@@ -8,25 +8,25 @@ use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess,
 use serde_json::value::RawValue;
 
 /// The deepest nesting. serde_json sets no limit on the values that it skips.
-const MAX_DEPTH: usize = 100;
+const MAX_DEPTH: usize = 128;
 
 /// How many levels of objects [`names`] looks into.
 const NAMED_LEVELS: usize = 3;
 
-pub(crate) struct Member {
-    path: String,
+pub(crate) struct Member<'p> {
+    path: &'p str,
     /// Holds a key that had escapes.
     unescaped: Vec<u8>,
 }
 
-impl Member {
-    pub(super) fn new(path: &str) -> Self {
+impl<'p> Member<'p> {
+    pub(crate) fn new(path: &'p str) -> Self {
         // jq's users write `.url`.
-        Self { path: path.strip_prefix('.').unwrap_or(path).into(), unescaped: Vec::new() }
+        Self { path: path.strip_prefix('.').unwrap_or(path), unescaped: Vec::new() }
     }
 
     /// The member's text if it is a string or a number, and otherwise nothing.
-    pub(super) fn of<'a>(&'a mut self, line: &'a [u8]) -> Result<&'a [u8]> {
+    pub(crate) fn of<'a>(&'a mut self, line: &'a [u8]) -> Result<&'a [u8]> {
         ensure!(
             !is_too_deep(line),
             "its JSON is nested deeper than the limit of {MAX_DEPTH} levels"
@@ -55,13 +55,16 @@ fn broken(error: serde_json::Error) -> Error {
     // serde_json's own position always says "line 1", since it is given one line at a time.
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or_default();
-    anyhow!("broken JSON at byte {}: {cause}. --json takes one whole value a line", error.column())
+    anyhow!(
+        "broken JSON at byte {}: {cause}. --json takes one whole value a line, as jq -c writes",
+        error.column()
+    )
 }
 
 fn is_too_deep(line: &[u8]) -> bool {
-    // Two fast counts clear nearly every line.
+    // Each level takes two bytes, so the length clears most lines, and two fast counts most others.
     let count = |byte| memchr::memchr_iter(byte, line).count();
-    if line.len() <= MAX_DEPTH || count(b'{') + count(b'[') <= MAX_DEPTH {
+    if line.len() <= 2 * MAX_DEPTH || count(b'{') + count(b'[') <= MAX_DEPTH {
         return false;
     }
     let (mut depth, mut in_string, mut bytes) = (0usize, false, line.iter());
@@ -80,7 +83,7 @@ fn is_too_deep(line: &[u8]) -> bool {
 }
 
 /// The paths of the members of `line`.
-pub(super) fn names(line: &[u8]) -> Vec<String> {
+pub(crate) fn names(line: &[u8]) -> Vec<String> {
     names_within(line, NAMED_LEVELS)
 }
 
