@@ -115,49 +115,45 @@ pub(crate) fn set(_: Avx2, line: &mut Line, positions: u64) -> bool {
     signs != 0b1111
 }
 
-#[inline(always)]
-pub(crate) fn test_four(avx2: Avx2, probes: [(&Line, u64); 4]) -> [bool; 4] {
-    let [a, b, c, d] = probes;
-    let (a, b) = (signs(avx2, a.0, a.1), signs(avx2, b.0, b.1));
-    let (c, d) = (signs(avx2, c.0, c.1), signs(avx2, d.0, d.1));
-    ANSWERS[all_signs(avx2, a, b, c, d)]
-}
-
 fearless_simd::kernel!(
-    /// Four words whose signs are all set if, and only if, the probe's bits are.
+    /// Each byte of `positions` in a word of its own.
     #[inline(always)]
-    fn signs(_avx2: Avx2, line: &Line, positions: u64) -> __m256i {
-        let [spread_low, spread_high, _]: [__m256i; 3] = must_cast(CONSTANTS.0);
-        let [low, high]: [__m256i; 2] = must_cast(*line);
+    fn shifts(_avx2: Avx2, positions: u64) -> [__m256i; 2] {
+        let [low, high, _]: [__m256i; 3] = must_cast(CONSTANTS.0);
         let positions = _mm256_set1_epi64x(positions as i64);
-        _mm256_and_si256(
-            _mm256_sllv_epi64(low, _mm256_shuffle_epi8(positions, spread_low)),
-            _mm256_sllv_epi64(high, _mm256_shuffle_epi8(positions, spread_high)),
-        )
+        [_mm256_shuffle_epi8(positions, low), _mm256_shuffle_epi8(positions, high)]
     }
 );
 
 fearless_simd::kernel!(
-    /// A bit for each of the four vectors, set if all its signs are.
+    /// The eight bits that `positions` chooses.
     #[inline(always)]
-    fn all_signs(_avx2: Avx2, a: __m256i, b: __m256i, c: __m256i, d: __m256i) -> usize {
-        // Transposes as it ANDs, until each key is down to the sign of one word.
-        let ab = _mm256_and_si256(_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
-        let cd = _mm256_and_si256(_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
-        let all = _mm256_and_si256(
-            _mm256_permute2x128_si256::<0x21>(ab, cd),
-            _mm256_blend_epi32::<0xf0>(ab, cd),
-        );
-        _mm256_movemask_pd(_mm256_castsi256_pd(all)) as usize
+    pub(crate) fn mask(avx2: Avx2, positions: u64) -> [u64; 8] {
+        let ([low, high], top) = (shifts(avx2, positions), _mm256_set1_epi64x(i64::MIN));
+        must_cast([_mm256_srlv_epi64(top, low), _mm256_srlv_epi64(top, high)])
     }
 );
 
-/// The four bits of each index, as answers.
-const ANSWERS: [[bool; 4]; 16] = {
-    let (mut answers, mut i) = ([[false; 4]; 16], 0);
-    while i < 16 {
-        answers[i] = [i & 1 != 0, i & 2 != 0, i & 4 != 0, i & 8 != 0];
-        i += 1;
+fearless_simd::kernel!(
+    /// A byte for each of eight probes, whose top bit is set if the probe passes.
+    #[inline(always)]
+    pub(crate) fn test_eight(avx2: Avx2, lines: &[&Line; 8], positions: &[u64; 8]) -> u64 {
+        // Four words whose signs are all set if probe `i` passes.
+        let signs = |i: usize| {
+            let [low, high]: [__m256i; 2] = must_cast(*lines[i]);
+            let [low_by, high_by] = shifts(avx2, positions[i]);
+            _mm256_castsi256_ps(_mm256_and_si256(
+                _mm256_sllv_epi64(low, low_by),
+                _mm256_sllv_epi64(high, high_by),
+            ))
+        };
+        // Each step halves the room that a sign takes, until the 32 signs are one for each byte.
+        let pair = |i| _mm256_castps_si256(_mm256_shuffle_ps::<0xdd>(signs(i), signs(i + 1)));
+        let four = |i| _mm256_packs_epi32(pair(i), pair(i + 2));
+        let bytes = _mm256_packs_epi16(four(0), four(4));
+        let pairs =
+            _mm_and_si128(_mm256_castsi256_si128(bytes), _mm256_extracti128_si256::<1>(bytes));
+        let words = _mm_and_si128(pairs, _mm_slli_epi16::<8>(pairs));
+        _mm_cvtsi128_si64(_mm_packs_epi16(words, words)) as u64
     }
-    answers
-};
+);

@@ -1,57 +1,85 @@
-//! Batches.
+//! Batches. Keys go eight at a time, so that vectors can locate them, and the groups of eight go
+//! through the core's ring.
+
+use core::cell::Cell;
 
 use bloomlab_core::Key;
 use bloomlab_core::kit::{
-    AHEAD, CACHED_BYTES, Candidates, Line, Prefetcher, Probe, Prober, State, pipeline, ring,
+    Candidates, Line, Prober, Targets, is_avx512, ring_in, set_eight, start_eight,
 };
 use fearless_simd::Simd;
 
-use crate::line::{self, locate};
+use crate::group::Group;
+use crate::line::is_cached;
+use crate::single;
 
-/// Whether the bitmap stays in the second-level cache.
+/// The groups in flight past the cache: 128 lines. No key has more probes than this.
+const SLOTS: usize = 16;
+
+/// Calls `visit` for each eight keys in order, with a group for each of their `probes`.
 #[inline(always)]
-pub(crate) fn is_cached(prober: Prober) -> bool {
-    prober.range <= (CACHED_BYTES / size_of::<Line>()) as u64
+fn walk<'a, L, A>(
+    simd: impl Simd,
+    prober: Prober,
+    probes: usize,
+    lines: &'a [L],
+    keys: &[[impl Key; 8]],
+    answers: &mut [A],
+    visit: impl FnMut(&[Group<'a, L>]) -> A,
+) {
+    let (targets, prefetch) = (Targets::new(lines, prober.range), !is_cached(prober));
+    let mut slots = [Group::blank(targets); SLOTS];
+    ring_in(
+        &mut slots[..SLOTS / probes * probes],
+        probes,
+        keys,
+        answers,
+        #[inline(always)]
+        |keys, groups| {
+            let mut states = start_eight(simd, prober.seed, keys);
+            for group in groups {
+                *group = Group::locate(simd, targets, &mut states);
+                if prefetch {
+                    group.fetch();
+                }
+            }
+        },
+        visit,
+    );
 }
 
 #[inline(always)]
-pub(crate) fn insert(
+pub(crate) fn insert<A: From<bool>>(
     simd: impl Simd,
     prober: Prober,
     lines: &mut [Line],
     keys: &[impl Key],
-    new: &mut [impl From<bool>],
+    new: &mut [A],
 ) {
-    // In the cache, passing several probes through the ring costs more than it hides.
-    if prober.probes > 1 && is_cached(prober) {
-        for (key, new) in keys.iter().zip(new) {
-            *new = prober
-                .set_all(
-                    key,
-                    locate,
-                    #[inline(always)]
-                    |probe| line::set(simd, &mut lines[probe.block], probe.positions),
-                )
-                .into();
-        }
-        return;
-    }
-    let memory = Prefetcher::new(lines);
-    pipeline(
-        prober,
-        keys,
-        new,
-        locate,
-        |line| memory.fetch(line),
+    // In the cache, only AVX-512 locates several probes fast enough to repay the ring.
+    let pays = prober.probes == 1 || !is_cached(prober) || is_avx512(simd);
+    let grouped = if pays { keys.len() / 8 * 8 } else { 0 };
+    let ((keys, rest), (new, last_answers)) = (keys.split_at(grouped), new.split_at_mut(grouped));
+    let (groups, answers) = (keys.as_chunks().0, new.as_chunks_mut().0);
+    let cells = Cell::from_mut(lines).as_slice_of_cells();
+    let set = {
         #[inline(always)]
-        |probes| {
-            let mut new = false;
-            for probe in probes {
-                new |= line::set(simd, &mut lines[probe.block], probe.positions);
-            }
-            new
-        },
-    );
+        |groups: &[Group<'_, Cell<Line>>]| {
+            set_eight(
+                groups,
+                #[inline(always)]
+                |group, key| group.set(simd, key),
+            )
+        }
+    };
+    // A constant number of probes removes the inner loops from the commonest case.
+    match prober.probes {
+        1 => walk(simd, prober, 1, cells, groups, answers, set),
+        probes => walk(simd, prober, probes as usize, cells, groups, answers, set),
+    }
+    for (key, new) in rest.iter().zip(last_answers) {
+        *new = single::insert_with(simd, prober, lines, key.digest()).into();
+    }
 }
 
 #[inline(always)]
@@ -62,75 +90,67 @@ pub(crate) fn contains(
     keys: &[impl Key],
     present: &mut [bool],
 ) {
-    let fetch = |line| Prefetcher::new(lines).fetch(line);
-    let test = {
-        #[inline(always)]
-        |probe: Probe| line::test(simd, &lines[probe.block], probe.positions)
-    };
-    #[cfg(target_arch = "x86_64")]
-    if let (Some(avx2), 1) = (simd.level().as_avx2(), prober.probes) {
-        let ((fours, rest), (answers, last)) = (keys.as_chunks::<4>(), present.as_chunks_mut());
-        ring(
-            fours,
+    let ((groups, rest), (answers, last_answers)) = (keys.as_chunks(), present.as_chunks_mut());
+    match prober.probes {
+        1 => walk(
+            simd,
+            prober,
+            1,
+            lines,
+            groups,
             answers,
-            4,
-            if is_cached(prober) { AHEAD / 16 } else { AHEAD / 4 },
-            (&lines[0], 0),
             #[inline(always)]
-            |keys, probes| {
-                for (key, probe) in keys.iter().zip(probes) {
-                    let Probe { block, positions } = locate(&mut prober.start(key), prober.range);
-                    *probe = (&lines[block], positions);
-                    fetch(block);
-                }
-            },
+            |groups| groups[0].test(simd).to_array(),
+        ),
+        // In the cache, a second probe for every key costs less than sorting out who needs one.
+        2 if is_cached(prober) => walk(
+            simd,
+            prober,
+            2,
+            lines,
+            groups,
+            answers,
             #[inline(always)]
-            |probes| crate::avx2::test_four(avx2, [probes[0], probes[1], probes[2], probes[3]]),
-        );
-        for (key, present) in rest.iter().zip(last) {
-            *present = prober.all(key, locate, test);
-        }
-        return;
+            |groups| groups[0].test(simd).and(groups[1].test(simd)).to_array(),
+        ),
+        _ => return contains_in_rounds(simd, prober, lines, keys, present),
     }
-    contains_with(prober, keys, present, fetch, test);
+    for (key, present) in rest.iter().zip(last_answers) {
+        *present = single::contains_with(simd, prober, lines, key.digest());
+    }
 }
 
+/// An absent key nearly always fails its first probe, and is spared the others.
 #[inline(always)]
-pub(crate) fn contains_with(
+fn contains_in_rounds(
+    simd: impl Simd,
     prober: Prober,
+    lines: &[Line],
     keys: &[impl Key],
     present: &mut [bool],
-    fetch: impl Fn(usize) + Copy,
-    test: impl Fn(Probe) -> bool + Copy,
 ) {
-    if prober.probes == 1 {
-        return pipeline(
-            prober,
-            keys,
-            present,
-            locate,
-            fetch,
-            #[inline(always)]
-            |probes| test(probes[0]),
-        );
-    }
-    let fetch = |mut state| fetch(locate(&mut state, prober.range).block);
-    let passes = {
-        #[inline(always)]
-        |state: &mut State| test(locate(state, prober.range))
-    };
+    let (targets, prefetch) = (Targets::new(lines, prober.range), !is_cached(prober));
     Candidates::sift(
-        prober,
+        simd,
+        prober.seed,
         keys,
         present,
         #[inline(always)]
         |candidates| {
             for _ in 0..prober.probes {
-                if is_cached(prober) {
-                    candidates.retain(|_| {}, passes)
-                } else {
-                    candidates.retain(fetch, passes)
-                }
+                candidates.retain(
+                    simd,
+                    Group::blank(targets),
+                    #[inline(always)]
+                    |states, group| {
+                        *group = Group::locate(simd, targets, states);
+                        if prefetch {
+                            group.fetch();
+                        }
+                    },
+                    #[inline(always)]
+                    |group| group.test(simd),
+                );
             }
         },
     );

@@ -61,21 +61,8 @@ impl Layout for Blocked {
         dispatch!(prober.level(), simd => batch::contains(simd, prober, lines, keys, present));
     }
 
-    /// In the cache there are no misses to overlap, so it takes more keys to repay the set-up.
     #[inline(always)]
-    fn is_short(prober: &Prober, keys: usize) -> bool {
+    fn is_short(_: &Prober, keys: usize) -> bool {
         keys < 16
-            || (keys.saturating_mul(prober.probes as usize) < 128 && batch::is_cached(*prober))
-    }
-
-    #[inline(always)]
-    fn contains_many_with(
-        prober: Prober,
-        keys: &[impl Key],
-        present: &mut [bool],
-        fetch: impl Fn(usize) + Copy,
-        test: impl Fn(Probe) -> bool + Copy,
-    ) {
-        batch::contains_with(prober, keys, present, fetch, test);
     }
 }

@@ -3,7 +3,10 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod batch;
+mod group;
 mod layout;
 #[doc(hidden)]
 pub mod line;

@@ -6,11 +6,17 @@
 //!
 //! The counting filter builds on these functions too.
 
-use bloomlab_core::kit::{Line, Probe, State, is_scalar, words};
+use bloomlab_core::kit::{CACHED_BYTES, Line, Probe, Prober, State, is_scalar, words};
 use fearless_simd::{i64x4, prelude::*, u8x64, u64x8};
 
 /// The low six bits of each byte.
-const POSITIONS: u64 = 0x3f3f_3f3f_3f3f_3f3f;
+pub(crate) const POSITIONS: u64 = 0x3f3f_3f3f_3f3f_3f3f;
+
+/// Whether the bitmap stays in the second-level cache.
+#[inline(always)]
+pub(crate) fn is_cached(prober: Prober) -> bool {
+    prober.range <= (CACHED_BYTES / size_of::<Line>()) as u64
+}
 
 /// A key's next probe, in a bitmap of `lines` lines.
 #[inline(always)]
@@ -83,6 +89,12 @@ pub fn any<S: Simd>(words: u64x8<S>) -> bool {
 /// The eight bits that `positions` chooses.
 #[inline(always)]
 pub fn mask<S: Simd>(simd: S, positions: u64) -> u64x8<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = simd.level().as_avx512() {
+        return u64x8::load_array(simd, crate::avx512::mask(avx512, positions));
+    } else if let Some(avx2) = simd.level().as_avx2() {
+        return u64x8::load_array(simd, crate::avx2::mask(avx2, positions));
+    }
     u64x8::splat(simd, 1 << 63) >> shifts(simd, positions)
 }
 

@@ -1,6 +1,6 @@
 //! Where a classic filter puts a key, and the rate that follows.
 
-use bloomlab_core::kit::{Geometry, Layout, Prefetcher, Probe, Prober, State};
+use bloomlab_core::kit::{Geometry, Layout, Probe, Prober, State};
 use bloomlab_core::{Key, Kind};
 use fearless_simd::{Simd, dispatch};
 
@@ -56,19 +56,11 @@ impl Layout for Classic {
         keys: &[impl Key],
         new: &mut [impl From<bool>],
     ) {
-        dispatch!(prober.level(), _ => insert::many(prober, words, keys, new));
+        dispatch!(prober.level(), simd => insert::many(simd, prober, words, keys, new));
     }
 
     fn contains_many(prober: Prober, words: &[Word], keys: &[impl Key], present: &mut [bool]) {
-        let fetch = |word| Prefetcher::new(words).fetch(word);
-        dispatch!(prober.level(), _ => lookup::many(
-            prober,
-            keys,
-            present,
-            fetch,
-            #[inline(always)]
-            |probe| bits::test(words, probe),
-        ));
+        dispatch!(prober.level(), simd => lookup::many(simd, prober, words, keys, present));
     }
 
     /// In the cache there are no misses to overlap, so it takes more keys to repay the set-up.
@@ -81,16 +73,5 @@ impl Layout for Classic {
     #[inline(always)]
     fn contains_with(prober: Prober, digest: u64, test: impl Fn(Probe) -> bool) -> bool {
         lookup::one(prober, digest, test)
-    }
-
-    #[inline(always)]
-    fn contains_many_with(
-        prober: Prober,
-        keys: &[impl Key],
-        present: &mut [bool],
-        fetch: impl Fn(usize) + Copy,
-        test: impl Fn(Probe) -> bool + Copy,
-    ) {
-        lookup::many(prober, keys, present, fetch, test);
     }
 }

@@ -2,6 +2,7 @@
 #![no_std]
 
 mod bits;
+mod group;
 mod insert;
 mod layout;
 mod lookup;

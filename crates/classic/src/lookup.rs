@@ -1,15 +1,20 @@
-//! Lookups. They read the bitmap through `test`, so that a shared filter can use them too.
+//! Lookups.
 //!
 //! About half the bits of a full filter are set, so each probe of an absent key passes or fails
 //! like the toss of a coin. A branch on it is mispredicted half the time, which costs more than
-//! several probes do. So probes are made in groups, with one decision for each group.
+//! several probes do. So single calls decide once for a group of probes, and batches never branch.
 
 use bloomlab_core::Key;
-use bloomlab_core::kit::{Candidates, Probe, Prober, State};
+use bloomlab_core::kit::{
+    Candidates, Prefetcher, Probe, Prober, contains_key_by_key, multiplies_well,
+};
+use fearless_simd::Simd;
 
-use crate::bits;
+use crate::bits::{self, Word};
+use crate::group::{Group, Words};
 
-/// Probes go in sixes while the filter is in the cache, and otherwise in twos.
+/// Probes go in sixes while the filter is in the cache, and otherwise in twos. The bitmap is read
+/// through `test`, so that a shared filter can use this too.
 #[inline(always)]
 pub(crate) fn one(prober: Prober, digest: u64, test: impl Fn(Probe) -> bool) -> bool {
     let (mut state, mut left) = (prober.start(digest), prober.probes);
@@ -17,11 +22,13 @@ pub(crate) fn one(prober: Prober, digest: u64, test: impl Fn(Probe) -> bool) -> 
         #[inline(always)]
         || test(bits::locate(&mut state, prober.range))
     };
-    while bits::are_cached(prober) && left >= 6 {
-        left -= 6;
-        let all = next() & next() & next() & next() & next() & next();
-        if left == 0 || !all {
-            return all;
+    if bits::are_cached(prober) {
+        while left >= 6 {
+            left -= 6;
+            let all = next() & next() & next() & next() & next() & next();
+            if left == 0 || !all {
+                return all;
+            }
         }
     }
     while left > 2 {
@@ -33,42 +40,58 @@ pub(crate) fn one(prober: Prober, digest: u64, test: impl Fn(Probe) -> bool) -> 
     (left == 1 || next()) && next()
 }
 
-/// Keys go in rounds, and only those that pass one round enter the next.
+/// Keys go in rounds, eight at a time, and only those that pass one round enter the next.
 #[inline(always)]
 pub(crate) fn many(
+    simd: impl Simd,
     prober: Prober,
+    words: &[Word],
     keys: &[impl Key],
     present: &mut [bool],
-    fetch: impl Fn(usize) + Copy,
-    test: impl Fn(Probe) -> bool + Copy,
 ) {
-    let fetch = |mut state| fetch(bits::locate(&mut state, prober.range).block);
-    let passes = {
-        #[inline(always)]
-        |state: &mut State| test(bits::locate(state, prober.range))
-    };
+    if !multiplies_well(simd) {
+        let fetch =
+            (!bits::are_cached(prober)).then_some(|word| Prefetcher::new(words).fetch(word));
+        return contains_key_by_key(simd, prober, keys, present, bits::locate, fetch, |probe| {
+            bits::test(words, probe)
+        });
+    }
+    let words = Words::new(words, prober.range);
     Candidates::sift(
-        prober,
+        simd,
+        prober.seed,
         keys,
         present,
         #[inline(always)]
         |candidates| {
-            if !bits::are_cached(prober) {
-                for _ in 0..prober.probes {
-                    candidates.retain(fetch, passes);
-                }
-                return;
-            }
+            let mut left = prober.probes;
             // In the cache a probe costs less than packing the keys, so a round makes two.
-            for _ in 0..prober.probes / 2 {
+            while bits::are_cached(prober) && left >= 2 {
+                left -= 2;
                 candidates.retain(
-                    |_| {},
+                    simd,
+                    [Group::blank(words); 2],
                     #[inline(always)]
-                    |state| passes(state) & passes(state),
+                    |states, groups| {
+                        *groups =
+                            [Group::locate(simd, words, states), Group::locate(simd, words, states)]
+                    },
+                    #[inline(always)]
+                    |[first, second]| first.test().and(second.test()),
                 );
             }
-            if prober.probes % 2 == 1 {
-                candidates.retain(|_| {}, passes);
+            for _ in 0..left {
+                candidates.retain(
+                    simd,
+                    Group::blank(words),
+                    #[inline(always)]
+                    |states, group| {
+                        *group = Group::locate(simd, words, states);
+                        group.fetch();
+                    },
+                    #[inline(always)]
+                    |group| group.test(),
+                );
             }
         },
     );

@@ -97,6 +97,12 @@ pub fn is_scalar(simd: impl Simd) -> bool {
     vector_name(simd.level()).is_none()
 }
 
+/// Whether `simd` is AVX-512. A constant once inlined.
+#[inline(always)]
+pub fn is_avx512(simd: impl Simd) -> bool {
+    matches!(vector_name(simd.level()), Some("avx512"))
+}
+
 /// Asks the CPU for elements of a slice ahead of their use. It holds no borrow, so the slice can
 /// be written meanwhile.
 #[derive(Clone, Copy, Debug)]

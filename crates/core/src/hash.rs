@@ -1,12 +1,12 @@
 //! From a digest to places in a filter. Stored filters rest on this, so it may not change.
 
 /// Both are multipliers with good spectral figures for 64-bit congruential generators.
-const FOLD: u64 = 0xd134_2543_de82_ef95;
-const STEP: u64 = 0xf135_7aea_2e62_a9c5;
+pub(crate) const FOLD: u64 = 0xd134_2543_de82_ef95;
+pub(crate) const STEP: u64 = 0xf135_7aea_2e62_a9c5;
 
 /// A filter's seed, scrambled so that seeds 0, 1, 2 give unrelated filters.
 #[derive(Clone, Copy, Debug)]
-pub struct MixedSeed(u64);
+pub struct MixedSeed(pub(crate) u64);
 
 impl MixedSeed {
     /// The first output of SplitMix64.

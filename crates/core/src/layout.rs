@@ -77,16 +77,6 @@ pub trait Layout: Copy + core::fmt::Debug + Eq + Send + Sync + 'static {
     fn contains_with(prober: Prober, digest: u64, test: impl Fn(Probe) -> bool) -> bool {
         prober.all(digest, Self::locate, test)
     }
-
-    /// As [`contains_many`](Self::contains_many), on a bitmap that can only be read through `test`,
-    /// and whose blocks `fetch` prefetches.
-    fn contains_many_with(
-        prober: Prober,
-        keys: &[impl Key],
-        present: &mut [bool],
-        fetch: impl Fn(usize) + Copy,
-        test: impl Fn(Probe) -> bool + Copy,
-    );
 }
 
 impl Geometry {

@@ -4,8 +4,12 @@
 //! goes for closures too: one that is not inlined is compiled without them, and is slow.
 
 pub(crate) mod adapters;
+pub(crate) mod eight;
 pub(crate) mod ring;
 pub(crate) mod rounds;
+pub(crate) mod targets;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use alloc::vec::Vec;
 

@@ -28,26 +28,34 @@ pub fn ring<I, Slot: Copy, A>(
     width: usize,
     ahead: usize,
     blank: Slot,
+    locate: impl FnMut(&I, &mut [Slot]),
+    visit: impl FnMut(&[Slot]) -> A,
+) {
+    ring_in(&mut [blank; AHEAD][..width * ahead], width, inputs, answers, locate, visit);
+}
+
+/// As [`ring`], with as many inputs in flight as `slots` has room for.
+#[inline(always)]
+pub fn ring_in<I, Slot, A>(
+    slots: &mut [Slot],
+    width: usize,
+    inputs: &[I],
+    answers: &mut [A],
     mut locate: impl FnMut(&I, &mut [Slot]),
     mut visit: impl FnMut(&[Slot]) -> A,
 ) {
-    let mut slots = [blank; AHEAD];
-    // A lap goes once round the ring. The first only locates, and the last only visits.
-    let mut laps = inputs.chunks(ahead);
-    for (i, input) in laps.next().unwrap_or_default().iter().enumerate() {
-        locate(input, &mut slots[i * width..][..width]);
+    let ahead = slots.len() / width;
+    for (input, slot) in inputs.iter().zip(slots.chunks_exact_mut(width)) {
+        locate(input, slot);
     }
-    for answers in answers.chunks_mut(ahead) {
-        let lap = laps.next().unwrap_or_default();
-        let (answers, last_answers) = answers.split_at_mut(lap.len());
-        let (slots, last_slots) = slots.split_at_mut(lap.len() * width);
-        for ((slot, input), answer) in slots.chunks_exact_mut(width).zip(lap).zip(answers) {
-            *answer = visit(slot);
+    let mut at = 0;
+    for (i, answer) in answers.iter_mut().enumerate() {
+        let slot = &mut slots[at..at + width];
+        *answer = visit(slot);
+        if let Some(input) = inputs.get(i + ahead) {
             locate(input, slot);
         }
-        for (slot, answer) in last_slots.chunks_exact(width).zip(last_answers) {
-            *answer = visit(slot);
-        }
+        at = if at + width == slots.len() { 0 } else { at + width };
     }
 }
 

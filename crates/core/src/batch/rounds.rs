@@ -1,64 +1,190 @@
-//! Lookups of keys that make several probes.
+//! Lookups that take several steps: of keys that make several probes, or ask several filters.
 //!
-//! An absent key should stop at its first failed probe, but a branch on each answer would be
-//! mispredicted half the time. So the keys go in rounds: all make one probe, and those that pass
-//! are packed together for the next round.
+//! A key should stop as soon as its answer is known, but a branch on each answer would be
+//! mispredicted half the time. So the keys go in rounds: all take one step, and those that are
+//! still undecided are packed together for the next round.
 
+use fearless_simd::Simd;
+
+use super::eight::{Answers, Eight, eight, start_eight};
 use crate::Key;
-use crate::hash::State;
-use crate::prober::Prober;
+use crate::hash::{MixedSeed, State};
+use crate::prober::{Probe, Prober};
 
-/// Keys that go through the rounds together.
-const KEYS: usize = 1024;
+/// Keys that go through the rounds together. Each round starts with no prefetch in flight, so it
+/// should be long.
+const KEYS: usize = 2048;
 
-/// How many keys ahead a round prefetches.
-const AHEAD: usize = 48;
+/// A batch of up to this many keys gets smaller buffers, which take less time to zero.
+const FEW_KEYS: usize = 256;
 
-/// The keys that have passed all their probes so far, with their places in the batch.
+/// How many groups of eight keys a round locates ahead.
+const AHEAD: usize = 16;
+
+/// The keys that are still undecided: each one's state, and its place in the batch.
 #[derive(Debug)]
-pub struct Candidates {
-    states: [State; KEYS],
-    indexes: [u16; KEYS],
+pub struct Candidates<'a> {
+    /// Past `count`, these hold leftovers. A last group of fewer than eight is probed with them,
+    /// which is harmless, since any state leads to a place within the filter.
+    states: &'a mut [u64],
+    indexes: &'a mut [u16],
     count: usize,
 }
 
-impl Candidates {
-    /// Writes to `present` which of `keys` are still candidates after `rounds`.
+#[repr(C, align(64))]
+struct Buffers<const N: usize>([u64; N], [u16; N]);
+
+impl Candidates<'_> {
+    /// Writes to `remains` which of `keys` are still candidates after `rounds`.
     #[inline(always)]
     pub fn sift(
-        prober: Prober,
+        simd: impl Simd,
+        seed: MixedSeed,
         keys: &[impl Key],
-        present: &mut [bool],
-        rounds: impl Fn(&mut Self),
+        remains: &mut [bool],
+        mut rounds: impl FnMut(&mut Candidates<'_>),
     ) {
-        let mut live = Self { states: [State(0); KEYS], indexes: [0; KEYS], count: 0 };
-        for (keys, present) in keys.chunks(KEYS).zip(present.chunks_mut(KEYS)) {
-            for (index, key) in keys.iter().enumerate() {
-                (live.states[index], live.indexes[index]) = (prober.start(key), index as u16);
-            }
-            live.count = keys.len();
+        let (mut small, mut large);
+        let mut live = if keys.len() <= FEW_KEYS {
+            small = Buffers([0; FEW_KEYS], [0; FEW_KEYS]);
+            Candidates { states: &mut small.0, indexes: &mut small.1, count: 0 }
+        } else {
+            large = Buffers([0; KEYS], [0; KEYS]);
+            Candidates { states: &mut large.0, indexes: &mut large.1, count: 0 }
+        };
+        for (keys, remains) in keys.chunks(KEYS).zip(remains.chunks_mut(KEYS)) {
+            live.refill(simd, seed, keys);
             rounds(&mut live);
-            present.fill(false);
-            live.indexes[..live.count].iter().for_each(|&index| present[usize::from(index)] = true);
+            remains.fill(false);
+            live.indexes[..live.count].iter().for_each(|&index| remains[usize::from(index)] = true);
         }
     }
 
-    /// One round: keeps the keys that pass. Each is given to `fetch` well before its turn.
     #[inline(always)]
-    pub fn retain(&mut self, fetch: impl Fn(State), passes: impl Fn(&mut State) -> bool) {
-        let count = self.count.min(KEYS);
-        self.states[..count.min(AHEAD)].iter().for_each(|&state| fetch(state));
-        let mut kept = 0;
-        for i in 0..count {
-            if i + AHEAD < count {
-                fetch(self.states[i + AHEAD]);
+    fn refill(&mut self, simd: impl Simd, seed: MixedSeed, keys: &[impl Key]) {
+        let (groups, rest) = keys.as_chunks::<8>();
+        for (states, keys) in self.states.as_chunks_mut().0.iter_mut().zip(groups) {
+            *states = start_eight(simd, seed, keys);
+        }
+        for (state, key) in self.states[8 * groups.len()..].iter_mut().zip(rest) {
+            *state = seed.start(key.digest()).0;
+        }
+        for (index, slot) in self.indexes[..keys.len()].iter_mut().enumerate() {
+            *slot = index as u16;
+        }
+        self.count = keys.len();
+    }
+
+    /// One round, through a ring whose slots start as `blank`. `locate` is given eight keys' states,
+    /// which it may advance, and fills a slot. Some time later, `keep` says from that slot which of
+    /// the keys stay.
+    #[inline(always)]
+    pub fn retain<Slot: Copy>(
+        &mut self,
+        simd: impl Simd,
+        blank: Slot,
+        locate: impl Fn(&mut Eight, &mut Slot),
+        keep: impl Fn(&Slot) -> Answers,
+    ) {
+        let (count, groups) = (self.count, self.count.div_ceil(8));
+        let (states, indexes) = (&mut self.states[..8 * groups], &mut self.indexes[..8 * groups]);
+        let (mut slots, mut kept) = ([blank; AHEAD], 0);
+        for (states, slot) in states.as_chunks_mut().0.iter_mut().zip(&mut slots) {
+            locate(states, slot);
+        }
+        for group in 0..groups {
+            let slot = &mut slots[group % AHEAD];
+            let real = u8::MAX >> (8 * group + 8).saturating_sub(count);
+            let staying = keep(slot).to_bits() & real;
+            if let Some(states) = states.as_chunks_mut().0.get_mut(group + AHEAD) {
+                locate(states, slot);
             }
-            // Every key is copied, and one that failed is overwritten by the next: no branch.
-            let (mut state, index) = (self.states[i], self.indexes[i]);
-            let passed = passes(&mut state);
-            (self.states[kept % KEYS], self.indexes[kept % KEYS]) = (state, index);
-            kept += usize::from(passed);
+            let from = (states.as_chunks().0[group], indexes.as_chunks().0[group]);
+            pack(simd, staying, from, &mut states[kept..][..8], &mut indexes[kept..][..8]);
+            kept += staying.count_ones() as usize;
         }
         self.count = kept;
     }
+
+    /// As [`retain`](Self::retain), a key at a time. Each state is given to `fetch` well before
+    /// `keep`.
+    #[inline(always)]
+    fn retain_each(&mut self, fetch: impl Fn(State), keep: impl Fn(&mut State) -> bool) {
+        const AHEAD: usize = 48;
+        let (states, indexes) = (&mut self.states[..self.count], &mut self.indexes[..self.count]);
+        states.iter().take(AHEAD).for_each(|&state| fetch(State(state)));
+        let mut kept = 0;
+        for i in 0..states.len() {
+            if let Some(&later) = states.get(i + AHEAD) {
+                fetch(State(later));
+            }
+            let mut state = State(states[i]);
+            let stays = keep(&mut state);
+            (states[kept], indexes[kept]) = (state.0, indexes[i]);
+            kept += usize::from(stays);
+        }
+        self.count = kept;
+    }
+}
+
+/// Writes the keys that are `staying` to the front of `states` and `indexes`, with no branch.
+#[inline(always)]
+fn pack(
+    _simd: impl Simd,
+    staying: u8,
+    from: (Eight, [u16; 8]),
+    states: &mut [u64],
+    indexes: &mut [u16],
+) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = _simd.level().as_avx512() {
+        let packed = super::x86::compress(avx512, staying, from.0, from.1);
+        states.copy_from_slice(&packed.0);
+        return indexes.copy_from_slice(&packed.1);
+    }
+    // Every key is written, and one that does not stay is overwritten by the next.
+    let mut next = 0;
+    eight(
+        #[inline(always)]
+        |i| {
+            (states[next % 8], indexes[next % 8]) = (from.0[i], from.1[i]);
+            next += usize::from(staying >> i & 1);
+        },
+    );
+}
+
+/// Looks keys up with a round for each probe, for a bitmap that vectors cannot read or a CPU whose
+/// vectors do not multiply. `fetch` prefetches a block, if the bitmap is past the cache.
+#[inline(always)]
+pub fn contains_key_by_key(
+    simd: impl Simd,
+    prober: Prober,
+    keys: &[impl Key],
+    present: &mut [bool],
+    locate: impl Fn(&mut State, u64) -> Probe,
+    fetch: Option<impl Fn(usize)>,
+    test: impl Fn(Probe) -> bool,
+) {
+    let passes = {
+        #[inline(always)]
+        |state: &mut State| test(locate(state, prober.range))
+    };
+    Candidates::sift(
+        simd,
+        prober.seed,
+        keys,
+        present,
+        #[inline(always)]
+        |candidates| {
+            for _ in 0..prober.probes {
+                match &fetch {
+                    Some(fetch) => candidates.retain_each(
+                        |mut state| fetch(locate(&mut state, prober.range).block),
+                        passes,
+                    ),
+                    None => candidates.retain_each(|_| {}, passes),
+                }
+            }
+        },
+    );
 }

@@ -4,10 +4,15 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::cpu::Prefetcher;
+use fearless_simd::Simd;
+
+use crate::Key;
+use crate::batch::ring::pipeline;
+use crate::batch::rounds::contains_key_by_key;
+use crate::cpu::{CACHED_BYTES, Prefetcher};
 use crate::layout::Layout;
 use crate::lines::Line;
-use crate::prober::Probe;
+use crate::prober::{Probe, Prober};
 
 /// The blocks of a layout. Their words are little-endian in memory, as in a plain filter.
 #[derive(Clone, Copy)]
@@ -41,6 +46,39 @@ impl<'a, L: Layout> AtomicBlocks<'a, L> {
             new |= word.fetch_or(bit, Relaxed) & bit == 0;
         }
         new
+    }
+
+    /// Looks up a batch: keys of one probe through the ring, and others in rounds.
+    #[inline(always)]
+    pub(super) fn contains_many(
+        self,
+        simd: impl Simd,
+        prober: Prober,
+        keys: &[impl Key],
+        present: &mut [bool],
+    ) {
+        if prober.probes == 1 {
+            return pipeline(
+                prober,
+                keys,
+                present,
+                L::locate,
+                |block| self.fetch(block),
+                #[inline(always)]
+                |probes| self.test(probes[0]),
+            );
+        }
+        let fetch = (size_of_val(self.0) > CACHED_BYTES).then_some(|block| self.fetch(block));
+        contains_key_by_key(
+            simd,
+            prober,
+            keys,
+            present,
+            L::locate,
+            fetch,
+            #[inline(always)]
+            |probe| self.test(probe),
+        );
     }
 
     /// A copy of the bitmap, a piece at a time.

@@ -128,16 +128,7 @@ impl<L: Layout> Shared<L> {
             keys,
             present,
             |_, key| self.contains(key),
-            |prober, present| {
-                dispatch!(prober.level(), _ => L::contains_many_with(
-                    prober,
-                    keys,
-                    present,
-                    |block| blocks.fetch(block),
-                    #[inline(always)]
-                    |probe| blocks.test(probe),
-                ))
-            },
+            |prober, present| dispatch!(prober.level(), simd => blocks.contains_many(simd, prober, keys, present)),
         );
     }
 

@@ -1,0 +1,181 @@
+//! The mixing of `hash.rs`, for eight keys at once.
+//!
+//! Vectors multiply only 32 bits by 32, so a 128-bit product is put together from four such
+//! products, as in long multiplication. That is some twenty instructions for eight keys, where
+//! scalar code takes about eight for each.
+
+use fearless_simd::{prelude::*, u64x8};
+
+use crate::Key;
+use crate::cpu::Prefetcher;
+use crate::hash::{FOLD, MixedSeed, STEP, State};
+
+/// One number for each of eight keys.
+pub type Eight = [u64; 8];
+
+/// Yes or no for each of eight keys: a byte of 1 or 0 for each, the first lowest.
+#[derive(Clone, Copy, Debug)]
+pub struct Answers(u64);
+
+impl Answers {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+
+    /// Yes where a byte's top bit is set.
+    #[inline(always)]
+    pub fn from_top_bits(bytes: u64) -> Self {
+        Self(bytes >> 7 & Self::ONES)
+    }
+
+    /// What `answer` says for each key's number.
+    #[inline(always)]
+    pub fn from_fn(mut answer: impl FnMut(usize) -> bool) -> Self {
+        Self(u64::from_le_bytes(eight(
+            #[inline(always)]
+            |i| u8::from(answer(i)),
+        )))
+    }
+
+    /// Yes where both say yes.
+    #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    /// One `bool` for each key.
+    #[inline(always)]
+    pub fn to_array(self) -> [bool; 8] {
+        let bytes = (self.0 & Self::ONES).to_le_bytes();
+        eight(|i| bytes[i] != 0)
+    }
+
+    /// One bit for each key. The product has a copy of every byte's bit in its top byte.
+    #[inline(always)]
+    pub(super) fn to_bits(self) -> u8 {
+        (self.0.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    }
+}
+
+/// Inserts eight keys, given a group for each of their probes. `set` makes one key's probe of one
+/// group, and tells whether a bit was clear.
+#[inline(always)]
+pub fn set_eight<Group, A: From<bool>>(
+    groups: &[Group],
+    set: impl Fn(&Group, usize) -> bool,
+) -> [A; 8] {
+    // If nobody reads the answers, the order is free, and this one has the fewest loop steps.
+    if size_of::<A>() == 0 {
+        for group in groups {
+            eight(
+                #[inline(always)]
+                |key| set(group, key),
+            );
+        }
+        return eight(|_| false.into());
+    }
+    // Key by key, so that each answer is the one that a single insert would give.
+    eight(
+        #[inline(always)]
+        |key| {
+            let mut new = false;
+            for group in groups {
+                new |= set(group, key);
+            }
+            new.into()
+        },
+    )
+}
+
+/// Starts to fetch what each reference leads to.
+#[inline(always)]
+pub fn prefetch_eight<T>(targets: &[&T; 8]) {
+    // Loading the addresses from memory is cheaper than extracting them from a vector, which is
+    // what the compiler does if it can see where they came from.
+    for target in core::hint::black_box(targets) {
+        Prefetcher::new(core::slice::from_ref(*target)).fetch(0);
+    }
+}
+
+/// Whether `simd` multiplies faster than scalar code. A constant once inlined.
+#[inline(always)]
+pub fn multiplies_well(simd: impl Simd) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return simd.level().as_avx2().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    return {
+        _ = simd;
+        false
+    };
+}
+
+/// `array::from_fn`, but certain to be inlined, and so compiled with the vector instructions.
+#[inline(always)]
+pub fn eight<T>(mut f: impl FnMut(usize) -> T) -> [T; 8] {
+    [f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)]
+}
+
+/// [`MixedSeed::start`] for each key.
+#[inline(always)]
+pub fn start_eight<S: Simd>(simd: S, seed: MixedSeed, keys: &[impl Key; 8]) -> Eight {
+    let mut digests = [0; 8];
+    for (digest, key) in digests.iter_mut().zip(keys) {
+        *digest = key.digest();
+    }
+    if !multiplies_well(simd) {
+        return eight(|i| seed.start(digests[i]).0);
+    }
+    let (high, low) = wide_product(u64x8::load_array(simd, digests) ^ seed.0, FOLD);
+    (high ^ low).to_array()
+}
+
+/// [`State::draw`] for each state. A range above 32 bits has to be marked `is_wide`, or the draws
+/// are from its low 32 bits alone.
+#[inline(always)]
+pub(super) fn draw_eight<S: Simd>(simd: S, states: &mut Eight, range: u64, is_wide: bool) -> Eight {
+    if !multiplies_well(simd) {
+        return eight(|i| {
+            let mut state = State(states[i]);
+            let drawn = state.draw(range);
+            states[i] = state.0;
+            drawn
+        });
+    }
+    let stepped = step(u64x8::load_array(simd, *states));
+    *states = stepped.to_array();
+    if is_wide {
+        return wide_product(stepped, range).0.to_array();
+    }
+    ((product(stepped >> 32, range) + (product(stepped, range) >> 32)) >> 32).to_array()
+}
+
+const LOW: u64 = u32::MAX as u64;
+
+#[inline(always)]
+fn step<S: Simd>(a: u64x8<S>) -> u64x8<S> {
+    #[cfg(target_arch = "x86_64")]
+    if a.simd.level().as_avx512().is_some() {
+        return a * STEP;
+    }
+    product(a, STEP) + ((product(a >> 32, STEP) + product(a, STEP >> 32)) << 32)
+}
+
+/// The high and the low half of each 128-bit product.
+#[inline(always)]
+fn wide_product<S: Simd>(a: u64x8<S>, b: u64) -> (u64x8<S>, u64x8<S>) {
+    let lowest = product(a, b);
+    let first_middle = product(a >> 32, b) + (lowest >> 32);
+    let middle = product(a, b >> 32) + (first_middle & LOW);
+    let high = product(a >> 32, b >> 32) + (first_middle >> 32) + (middle >> 32);
+    (high, middle << 32 | lowest & LOW)
+}
+
+/// The products of the low 32 bits.
+#[inline(always)]
+fn product<S: Simd>(a: u64x8<S>, b: u64) -> u64x8<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = a.simd.level().as_avx512() {
+        return u64x8::load_array(a.simd, super::x86::product_avx512(avx512, a.to_array(), b));
+    } else if let Some(avx2) = a.simd.level().as_avx2() {
+        return u64x8::load_array(a.simd, super::x86::product_avx2(avx2, a.to_array(), b));
+    }
+    (a & LOW) * (b & LOW)
+}
