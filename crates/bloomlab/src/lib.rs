@@ -14,3 +14,4 @@ pub use bloomlab_classic::*;
 #[cfg(feature = "std")]
 pub use bloomlab_core::check_writable;
 pub use bloomlab_counting::CountingFilter;
+pub use bloomlab_quotient::{Builder as QuotientBuilder, QuotientFilter};

@@ -4,6 +4,7 @@ use bloomlab_blocked::BlockedFilter;
 use bloomlab_classic::ClassicFilter;
 use bloomlab_core::{Error, Kind, Plan};
 use bloomlab_counting::CountingFilter;
+use bloomlab_quotient::QuotientFilter;
 
 use super::AnyFilter;
 
@@ -31,7 +32,8 @@ pub struct AnyBuilder {
 macro_rules! with_builder {
     ($any:expr, $builder:ident, $wrap:pat => $body:expr) => {
         with_builder!(@ $any, $builder, $wrap, $body,
-            Blocked BlockedFilter, Classic ClassicFilter, Counting CountingFilter)
+            Blocked BlockedFilter, Classic ClassicFilter, Counting CountingFilter,
+            Quotient QuotientFilter)
     };
     (@ $any:expr, $builder:ident, $wrap:pat, $body:expr, $($kind:ident $type:ident),+) => {
         match $any.kind {

@@ -61,6 +61,7 @@ impl Persist for AnyFilter {
             Kind::Blocked => Persist::decode(decoder).map(Self::Blocked),
             Kind::Classic => Persist::decode(decoder).map(Self::Classic),
             Kind::Counting => Persist::decode(decoder).map(Self::Counting),
+            Kind::Quotient => Persist::decode(decoder).map(Self::Quotient),
             Kind::GrowingBlocked => Persist::decode(decoder).map(Self::GrowingBlocked),
             Kind::GrowingClassic => Persist::decode(decoder).map(Self::GrowingClassic),
             kind => Err(unknown(kind)),

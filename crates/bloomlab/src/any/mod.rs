@@ -8,6 +8,7 @@ macro_rules! on {
             AnyFilter::Blocked($filter) => $fixed,
             AnyFilter::Classic($filter) => $fixed,
             AnyFilter::Counting($filter) => $fixed,
+            AnyFilter::Quotient($filter) => $fixed,
             AnyFilter::GrowingBlocked($filter) => $growing,
             AnyFilter::GrowingClassic($filter) => $growing,
         }
@@ -25,6 +26,7 @@ use bloomlab_blocked::{BlockedFilter, GrowingBlockedFilter};
 use bloomlab_classic::{ClassicFilter, GrowingClassicFilter};
 use bloomlab_core::{Error, Health, Key, Kind, kit};
 use bloomlab_counting::CountingFilter;
+use bloomlab_quotient::QuotientFilter;
 
 /// A filter whose kind is chosen at run time, or read from its file.
 ///
@@ -50,6 +52,8 @@ pub enum AnyFilter {
     Classic(ClassicFilter),
     /// Removes keys, and looks up as fast as a blocked filter.
     Counting(CountingFilter),
+    /// Removes keys, in about the memory of a Bloom filter.
+    Quotient(QuotientFilter),
     /// Grows to keep its rate.
     GrowingBlocked(GrowingBlockedFilter),
     /// Grows to keep its rate, in a little less memory.
@@ -68,6 +72,7 @@ impl AnyFilter {
             Kind::Blocked => BlockedFilter::new(capacity, rate).map(Self::Blocked),
             Kind::Classic => ClassicFilter::new(capacity, rate).map(Self::Classic),
             Kind::Counting => CountingFilter::new(capacity, rate).map(Self::Counting),
+            Kind::Quotient => QuotientFilter::new(capacity, rate).map(Self::Quotient),
             Kind::GrowingBlocked => {
                 GrowingBlockedFilter::new(capacity, rate).map(Self::GrowingBlocked)
             }
@@ -128,6 +133,7 @@ impl AnyFilter {
             Self::Blocked(_) => Kind::Blocked,
             Self::Classic(_) => Kind::Classic,
             Self::Counting(_) => Kind::Counting,
+            Self::Quotient(_) => Kind::Quotient,
             Self::GrowingBlocked(_) => Kind::GrowingBlocked,
             Self::GrowingClassic(_) => Kind::GrowingClassic,
         }
@@ -140,7 +146,7 @@ impl AnyFilter {
 
     /// Whether it can [`remove`](Self::remove) keys.
     pub fn deletes(&self) -> bool {
-        matches!(self, Self::Counting(_))
+        matches!(self, Self::Counting(_) | Self::Quotient(_))
     }
 
     /// How many distinct keys it holds at its rate, or before it next grows.

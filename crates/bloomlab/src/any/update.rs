@@ -39,6 +39,7 @@ impl AnyFilter {
             Self::Blocked(filter) => filter.par_insert_many(keys),
             Self::Classic(filter) => filter.par_insert_many(keys),
             Self::Counting(filter) => filter.par_insert_many(keys),
+            Self::Quotient(filter) => filter.par_insert_many(keys),
             _ => self.insert_many(keys)?,
         }
         Ok(())
@@ -64,6 +65,7 @@ impl AnyFilter {
     pub fn remove_many(&mut self, keys: &[impl Key]) -> Result<usize, Error> {
         match self {
             Self::Counting(filter) => Ok(filter.remove_many(keys)),
+            Self::Quotient(filter) => Ok(filter.remove_many(keys)),
             _ => Err(Error::Unsupported { kind: self.kind(), action: "remove keys" }),
         }
     }
@@ -78,6 +80,7 @@ impl AnyFilter {
             (Self::Blocked(ours), Self::Blocked(theirs)) => ours.union(theirs),
             (Self::Classic(ours), Self::Classic(theirs)) => ours.union(theirs),
             (Self::Counting(ours), Self::Counting(theirs)) => ours.union(theirs),
+            (Self::Quotient(ours), Self::Quotient(theirs)) => ours.union(theirs),
             _ if kind == other.kind() => Err(Error::Unsupported { kind, action: "be merged" }),
             _ => Err(Error::WrongKind { expected: kind, found: other.kind() }),
         }

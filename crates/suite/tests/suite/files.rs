@@ -66,6 +66,7 @@ pub fn golden_keys() -> Vec<u64> {
 
 /// These files are what releases have written. They are added to, never replaced.
 pub fn golden(kind: Kind) -> Vec<u8> {
-    let name = format!("golden/v1-{kind}.bloom").replace(' ', "-");
+    let version = if (kind as u8) < Kind::Quotient as u8 { 1 } else { 2 };
+    let name = format!("golden/v{version}-{kind}.bloom").replace(' ', "-");
     std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
 }
