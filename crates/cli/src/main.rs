@@ -8,6 +8,7 @@ mod input;
 mod lock;
 mod output;
 mod printer;
+mod spool;
 mod stop;
 mod variant;
 

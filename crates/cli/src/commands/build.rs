@@ -1,24 +1,23 @@
 //! `bloomlab build`.
 
-use std::io::{Read, Seek, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bloomlab::AnyFilter;
 use bloomlab_input::parse;
-use bytemuck::{cast_slice, cast_slice_mut};
 use clap::Args;
 
 use crate::distinct::{Bounds, Distinct};
 use crate::file::Destination;
 use crate::input::{Files, HashOn, Input};
+use crate::spool::Spool;
 use crate::variant::{Size, Variant};
 use crate::{fill, stop};
 
 const DEFAULT_RATE: f64 = 1e-6;
 
 /// Digests read back from the temporary file at once: enough for all cores to share.
-const SPOOL_BATCH: u64 = 1 << 18;
+const SPOOL_BATCH: usize = 1 << 18;
 
 /// Build a filter from lists of keys
 #[derive(Args)]
@@ -79,27 +78,19 @@ impl Build {
 }
 
 /// Builds a filter whose capacity is the distinct keys of `input`. While they are counted, their
-/// digests wait in a temporary file, since a pipe cannot be read twice.
+/// digests wait in a temporary file.
 fn build_to_fit(variant: Variant, size: Size, input: &mut Input) -> Result<(AnyFilter, Bounds)> {
     // A rate or a memory that suits no filter is refused before the input is read.
     variant.builder(Size { capacity: Some(1), ..size }).plan()?;
 
-    let spooling = || format!("temporary file in {}", std::env::temp_dir().display());
-    let mut spool = tempfile::tempfile().with_context(spooling)?;
-    let mut distinct = Distinct::default();
+    let (mut spool, mut distinct) = (Spool::new_in(&std::env::temp_dir())?, Distinct::default());
     while let Some(batch) = input.next()? {
         distinct.add(&batch.digests);
-        spool.write_all(cast_slice(&batch.digests)).with_context(spooling)?;
+        spool.push(&batch.digests)?;
     }
 
     let held = distinct.bounds();
     let mut filter = variant.builder(Size { capacity: Some(held.at_most), ..size }).build()?;
-    spool.rewind().with_context(spooling)?;
-    let mut digests = Vec::new();
-    for done in (0..input.keys).step_by(SPOOL_BATCH as usize) {
-        digests.resize(SPOOL_BATCH.min(input.keys - done) as usize, 0u64);
-        spool.read_exact(cast_slice_mut(&mut digests)).with_context(spooling)?;
-        filter.par_insert_many(&digests)?;
-    }
+    spool.replay(SPOOL_BATCH, |digests| Ok(filter.par_insert_many(digests)?))?;
     Ok((filter, held))
 }

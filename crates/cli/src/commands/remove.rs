@@ -3,14 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use bloomlab::AnyFilter;
-use bloomlab_input::show;
+use bloomlab_input::{Record, show};
 use clap::Args;
 
 use crate::input::{Batch, Files, HashOn, Input};
 use crate::output::{count, note};
+use crate::spool::Spool;
 use crate::{file, stop};
+
+/// Digests read back from the temporary file at once.
+const SPOOL_BATCH: usize = 1 << 16;
 
 /// Remove keys from a counting filter
 #[derive(Args)]
@@ -35,7 +39,7 @@ impl Remove {
     pub fn run(self) -> Result<ExitCode> {
         let (path, mut input) = (&self.filter, self.files.read(HashOn::Reader)?);
         let (filter, removed, _lock) = stop::before_saving(path, || {
-            let (mut filter, lock) = file::load_to_update(path)?;
+            let (filter, lock) = file::load_to_update(path)?;
             ensure!(
                 filter.deletes(),
                 "{} is a {} filter, whose keys share their bits, so none can be removed; \
@@ -43,10 +47,10 @@ impl Remove {
                 path.display(),
                 filter.kind(),
             );
-            let removed = if self.force {
-                remove_those_present(&mut filter, &mut input)?
+            let (filter, removed) = if self.force {
+                remove_those_present(filter, &mut input)?
             } else {
-                remove_all(&mut filter, &mut input, path)?
+                (remove_all(filter, &mut input, path)?, input.keys)
             };
             Ok((filter, removed, lock))
         })?;
@@ -61,32 +65,49 @@ impl Remove {
     }
 }
 
-fn remove_those_present(filter: &mut AnyFilter, input: &mut Input) -> Result<u64> {
+/// Returns the filter, and how many keys were removed.
+fn remove_those_present(mut filter: AnyFilter, input: &mut Input) -> Result<(AnyFilter, u64)> {
     let mut removed = 0;
     while let Some(batch) = input.next()? {
         removed += filter.remove_many(&batch.digests)? as u64;
     }
-    Ok(removed)
+    Ok((filter, removed))
 }
 
-/// Fails at the first key that tests absent when its turn comes.
-fn remove_all(filter: &mut AnyFilter, input: &mut Input, path: &Path) -> Result<u64> {
+/// Fails at the first key that tests absent when its turn comes. `filter` was loaded from `path`.
+fn remove_all(mut filter: AnyFilter, input: &mut Input, path: &Path) -> Result<AnyFilter> {
     let names = input.names.clone();
-    while let Some(Batch { records, digests }) = input.next()? {
-        let with_keys = records.iter().filter(|record| record.key.is_some());
-        for (record, &digest) in with_keys.zip(digests) {
-            if !filter.remove(digest)? {
-                bail!(
-                    "{}: nothing was removed, as the key on line {} of {} is not in it, or was \
-                     listed more often than it was added: {}. Removing keys that were never added \
-                     can lose others; give --force to go ahead",
-                    path.display(),
-                    record.line,
-                    names[records.file()],
-                    show::quoted(record.text),
-                );
-            }
+    // The filter's folder is known to take new files.
+    let mut removed = Spool::new_in(path.canonicalize()?.parent().unwrap_or(path))?;
+    while let Some(batch) = input.next()? {
+        if filter.remove_many(&batch.digests)? < batch.digests.len() {
+            drop(filter);
+            let record = first_absent(path, removed, batch)?;
+            bail!(
+                "{}: nothing was removed, as the key on line {} of {} is not in it, or was listed \
+                 more often than it was added: {}. Removing keys that were never added can lose \
+                 others; give --force to go ahead",
+                path.display(),
+                record.line,
+                names[batch.records.file()],
+                show::quoted(record.text),
+            );
         }
+        removed.push(&batch.digests)?;
     }
-    Ok(input.keys)
+    Ok(filter)
+}
+
+/// Removing a batch is several times as fast as single calls, but does not tell which key was
+/// absent. So this starts again from the file, and goes through the batch that failed key by key.
+fn first_absent<'a>(path: &Path, removed_before: Spool, batch: &'a Batch) -> Result<Record<'a>> {
+    let mut filter = file::load(path)?;
+    removed_before.replay(SPOOL_BATCH, |digests| Ok(filter.remove_many(digests).map(drop)?))?;
+    let is_absent =
+        |record: &Record<'_>| record.key.is_some_and(|key| matches!(filter.remove(key), Ok(false)));
+    batch
+        .records
+        .iter()
+        .find(is_absent)
+        .with_context(|| format!("{} changed meanwhile", path.display()))
 }

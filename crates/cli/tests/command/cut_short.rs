@@ -90,7 +90,6 @@ fn a_reader_that_takes_nothing_is_no_error_and_nothing_is_remembered() {
     assert!(!shell.path("s").exists());
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn a_socket_is_treated_as_a_pipe() {
     for (taken, expected) in [(5, 0..=5), (1000, 1000..=1000)] {
@@ -106,7 +105,6 @@ fn a_socket_is_treated_as_a_pipe() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_under_the_output_leaves_the_state_alone() {
     let shell = Shell::new();

@@ -79,6 +79,7 @@ fn removing_a_key_that_is_absent_changes_nothing() {
         &["line 50001 of standard input", "'key-100000'", "--force"],
     );
     shell.fails("remove f", "key-1\nkey-2\n\nkey-1\nother", &["line 4", "'key-1'"]);
+    shell.fails("remove f", &(lines(0..90_000) + "key-5"), &["line 90001", "'key-5'"]);
     assert!(shell.read("f") == before);
     let forced = shell.run("remove f --force", &lines(99_950..100_010));
     assert!(forced.code == 0 && forced.err.contains("removed 50 lines; 10 not"), "{}", forced.err);

@@ -1,6 +1,6 @@
 //! The built binary, end to end.
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod cut_short;
 mod dedup;
 mod files;

@@ -49,7 +49,7 @@ impl Shell {
     }
 
     /// A shell script, in which `$B` is the command.
-    #[cfg(unix)]
+    #[cfg(target_os = "linux")]
     pub fn script(&self, script: &str) -> Command {
         let mut command = Command::new("sh");
         command.args(["-c", script]).env("B", BINARY).current_dir(&self.0);
