@@ -7,10 +7,12 @@ use clap::ValueEnum;
 pub enum Variant {
     /// The fastest
     Blocked,
-    /// The smallest
+    /// The smallest at 1% or 0.1%
     Classic,
-    /// Can remove keys
+    /// Can remove keys, and looks up as fast as blocked
     Counting,
+    /// Can remove keys, and is the smallest at 1e-6
+    Quotient,
 }
 
 /// Any two of these fix the third.
@@ -34,6 +36,7 @@ impl Variant {
             Self::Blocked => Kind::Blocked,
             Self::Classic => Kind::Classic,
             Self::Counting => Kind::Counting,
+            Self::Quotient => Kind::Quotient,
         }
     }
 

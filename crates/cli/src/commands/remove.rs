@@ -16,14 +16,14 @@ use crate::{file, stop};
 /// Digests read back from the temporary file at once.
 const SPOOL_BATCH: usize = 1 << 16;
 
-/// Remove keys from a counting filter
+/// Remove keys from a quotient or counting filter
 #[derive(Args)]
 #[command(after_help = "Remove only keys that were added: removing a false positive can lose \
 other keys. So if any key tests absent, the list is taken to be the wrong one, and nothing is \
 removed. Each line takes one add back, so a key that was added twice is removed twice.
 
 Example:
-  bloomlab build logins.txt -o live.bloom --variant counting --capacity 1M
+  bloomlab build logins.txt -o live.bloom --variant quotient --capacity 1M
   bloomlab remove live.bloom expired.txt")]
 pub struct Remove {
     /// The filter's file
@@ -43,7 +43,7 @@ impl Remove {
             ensure!(
                 filter.deletes(),
                 "{} is a {} filter, whose keys share their bits, so none can be removed; \
-                 build it with --variant counting",
+                 build it with --variant quotient or --variant counting",
                 path.display(),
                 filter.kind(),
             );

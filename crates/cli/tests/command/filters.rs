@@ -6,7 +6,7 @@ use crate::shell::{Ran, Shell, lines};
 fn check_prints_in_order_with_greps_exit_codes() {
     let shell = Shell::new();
     shell.write("a.txt", lines(0..500));
-    for variant in ["blocked", "classic", "counting"] {
+    for variant in ["blocked", "classic", "counting", "quotient"] {
         shell.ok(&format!("build a.txt - -o f --variant {variant}"), &lines(400..1000));
         assert_eq!(shell.ok("check f", &lines(900..1100)), lines(900..1000));
         assert_eq!(shell.ok("check f --absent", &lines(900..1100)), lines(1000..1100));
@@ -75,24 +75,28 @@ fn build_fits_a_given_memory() {
 
 #[test]
 fn nothing_goes_past_its_capacity_and_the_capacity_named_works() {
+    ["blocked", "quotient"].into_iter().for_each(refuses_to_overfill);
+}
+
+fn refuses_to_overfill(variant: &str) {
     let shell = Shell::new();
     let advice = |ran: Ran| ran.err.trim().rsplit(' ').next().unwrap().to_owned();
     shell.fails(
-        "build -o f --capacity 999",
+        &format!("build -o f --capacity 999 --variant {variant}"),
         &lines(0..1000),
         &["f: not written", "--capacity 1000"],
     );
     assert!(!shell.path("f").exists());
 
-    shell.ok("build -o f --capacity 1k", &lines(0..600));
+    shell.ok(&format!("build -o f --capacity 1k --variant {variant}"), &lines(0..600));
     shell.ok("add f", &lines(300..1000));
     let full = shell.read("f");
     let needed =
         advice(shell.fails("add f", &lines(1000..1200), &["f: not written", "--capacity"]));
     assert!(shell.read("f") == full);
-    shell.ok(&format!("build -o g --capacity {needed}"), &lines(0..1200));
+    shell.ok(&format!("build -o g --capacity {needed} --variant {variant}"), &lines(0..1200));
 
-    shell.ok("build -o h --capacity 1k", &lines(5000..6000));
+    shell.ok(&format!("build -o h --capacity 1k --variant {variant}"), &lines(5000..6000));
     let needed = advice(shell.fails("merge f h -o f", "", &["f: not written", "--capacity"]));
     assert!(shell.read("f") == full && (2000..2400).contains(&needed.parse().unwrap()));
 }
@@ -100,11 +104,15 @@ fn nothing_goes_past_its_capacity_and_the_capacity_named_works() {
 #[test]
 fn merge_gives_the_filter_of_all_the_keys() {
     let shell = Shell::new();
-    shell.ok("build -o a --capacity 1000 --rate 0.1%", &lines(0..500));
-    shell.ok("build -o b --capacity 1e3 --rate 0.001", &lines(500..1000));
-    shell.ok("build -o all --rate 1e-3", &lines(0..1000));
-    shell.ok("merge a b -o a", "");
-    assert!(shell.read("a") == shell.read("all"));
+    for variant in ["quotient", "counting", "classic", "blocked"] {
+        let build =
+            |rest, keys| shell.ok(&format!("build --variant {variant} {rest}"), &lines(keys));
+        build("-o a --capacity 1000 --rate 0.1%", 0..500);
+        build("-o b --capacity 1e3 --rate 0.001", 500..1000);
+        build("-o all --rate 1e-3", 0..1000);
+        shell.ok("merge a b -o a", "");
+        assert!(shell.read("a") == shell.read("all"), "{variant}");
+    }
 
     shell.fails("add a b", "", &["b: line 1", "NUL", "a filter"]);
 
@@ -119,9 +127,12 @@ fn merge_gives_the_filter_of_all_the_keys() {
 #[test]
 fn only_some_filters_remove() {
     let shell = Shell::new();
-    shell.ok("build -o f --variant counting", &lines(0..100));
-    shell.ok("remove f", &lines(50..100));
-    assert_eq!(shell.ok("check f", &lines(0..100)), lines(0..50));
+    for variant in ["counting", "quotient"] {
+        shell.ok(&format!("build -o f --variant {variant}"), &(lines(0..100) + "key-50"));
+        shell.ok("remove f", &lines(50..100));
+        assert_eq!(shell.ok("check f", &lines(0..100)), lines(0..51));
+        shell.fails("remove f", "key-50\nkey-50", &["line 2"]);
+    }
     shell.ok("build -o g", "x");
     shell.fails("remove g", "x", &["g is a blocked filter", "--variant counting"]);
 }
@@ -158,6 +169,7 @@ fn plan_gives_the_third_for_each_variant() {
         "classic 1,000,000 0.819% 1.19 MiB 10"
     );
     assert_eq!(row("plan --memory 64 --rate 1%", 3), "counting does not fit");
+    assert!(row("plan --capacity 1M --rate 1%", 4).starts_with("quotient 1,000,000 1% 1."));
     shell.fails("plan --rate 1%", "", &["two of"]);
     shell.fails("plan --capacity 1T --rate 1e-9", "", &["out of reach"]);
 }
