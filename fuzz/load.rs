@@ -3,7 +3,8 @@
 
 #![no_main]
 
-use bloomlab::{AnyFilter, BlockedFilter, ClassicFilter, Kind};
+use bloomlab::{AnyFilter, BlockedFilter, ClassicFilter, Kind, VectorPath};
+use bloomlab_quotient::QuotientFilter;
 use xxhash_rust::xxh3::xxh3_64;
 
 const KEYS: [u64; 130] = {
@@ -28,12 +29,33 @@ fn with_checksums(data: &[u8]) -> Vec<u8> {
     bytes
 }
 
+/// Spills, growth and shrinking all rely on the rules that the loader checks. After them, and with
+/// the same keys taken out again, the filter has to be what it was.
+fn resize(loaded: &QuotientFilter) {
+    // A count that is already at its limit cannot record more.
+    if KEYS.iter().any(|key| loaded.count(key) > u64::MAX - KEYS.len() as u64) {
+        return;
+    }
+    for path in VectorPath::available() {
+        let mut filter = loaded.clone();
+        filter.set_vector_path(path);
+        filter.insert_many(&KEYS);
+        filter.shrink_to_fit();
+        assert_eq!(filter.remove_many(&KEYS), KEYS.len());
+        assert_eq!(&filter, loaded);
+    }
+}
+
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let bytes = &with_checksums(data)[..];
     let (streamed, loaded) = (AnyFilter::read_from(bytes), AnyFilter::from_bytes(bytes));
     let kind = loaded.as_ref().ok().map(AnyFilter::kind);
     assert_eq!(BlockedFilter::view(bytes).is_ok(), kind == Some(Kind::Blocked));
     assert_eq!(ClassicFilter::view(bytes).is_ok(), kind == Some(Kind::Classic));
+    if let Ok(filter) = QuotientFilter::from_bytes(bytes) {
+        assert!(filter.to_bytes() == bytes);
+        resize(&filter);
+    }
     let Ok(mut filter) = loaded else { return };
 
     assert!(filter.to_bytes() == bytes && streamed.unwrap() == filter);
