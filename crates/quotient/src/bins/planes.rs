@@ -30,16 +30,16 @@ pub(super) fn matching<S: Simd>(simd: S, bin: &[u64], remainder: u64) -> u64 {
     };
     let compare = {
         #[inline(always)]
-        |at: usize| u64x8::from_slice(simd, &bin[at..][..LANES]) ^ spread(simd, digits >> at)
+        |at: usize, words| u64x8::from_slice(simd, words) ^ spread(simd, digits >> at)
     };
     // The header is in the first two lanes of the first vector, and must not count.
-    let mut differs = compare(0) & spread(simd, u64::MAX << HEADER_WORDS);
-    for vector in 1..(bin.len() - 1) / LANES {
-        differs |= compare(vector * LANES);
+    let mut differs = compare(0, &bin[..LANES]) & spread(simd, u64::MAX << HEADER_WORDS);
+    for (vector, words) in bin[..bin.len() - 1].chunks_exact(LANES).enumerate().skip(1) {
+        differs |= compare(vector * LANES, words);
     }
     if last > 0 {
         // In a bin of nine words the last vector has a word of the header too.
-        differs |= compare(last) & spread(simd, u64::MAX << HEADER_WORDS >> last);
+        differs |= compare(last, &bin[last..]) & spread(simd, u64::MAX << HEADER_WORDS >> last);
     }
     let (low, high) = differs.split();
     let (low, high) = (low | high).split();
@@ -92,8 +92,7 @@ fn rewrite<S: Simd>(
     };
     // This is read before anything is written, so that where it overlaps it writes the same values.
     let last_vector = eight(last, u64x8::from_slice(simd, &bin[last..]));
-    for vector in 0..(bin.len() - 1) / LANES {
-        let words = &mut bin[vector * LANES..][..LANES];
+    for (vector, words) in bin[..last + LANES - 1].chunks_exact_mut(LANES).enumerate() {
         eight(vector * LANES, u64x8::from_slice(simd, words)).store_slice(words);
     }
     last_vector.store_slice(&mut bin[last..]);
