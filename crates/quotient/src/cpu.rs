@@ -53,10 +53,11 @@ impl<S: Simd> Cpu<S> {
     pub(crate) fn select(self, word: u64, rank: u32) -> u64 {
         #[cfg(target_arch = "x86_64")]
         {
-            let level = self.simd.level();
             // Every CPU with AVX-512 has a fast `pdep`, so that path does not test the flag.
-            if level.as_avx512().is_some() || (level.as_avx2().is_some() && self.fast_pdep) {
-                // SAFETY: both of the levels just tested include BMI2, which has `pdep`.
+            if self.simd.level().as_avx2().is_some()
+                && (self.fast_pdep || bloomlab_core::kit::is_avx512(self.simd))
+            {
+                // SAFETY: the AVX2 level, just tested, includes BMI2, which has `pdep`.
                 return unsafe { core::arch::x86_64::_pdep_u64(1 << rank, word) };
             }
         }

@@ -10,6 +10,7 @@
 
 use core::ops::BitOr;
 
+use bloomlab_core::kit::is_avx512;
 use fearless_simd::{mask64x8, prelude::*, u64x4, u64x8};
 
 use crate::shape::{HEADER_WORDS, LANES};
@@ -107,8 +108,7 @@ const fn spread_one(digits: u64) -> u64 {
 /// Each of the lowest eight bits of `digits`, in all 64 bits of its lane.
 #[inline(always)]
 fn spread<S: Simd>(simd: S, digits: u64) -> u64x8<S> {
-    #[cfg(target_arch = "x86_64")]
-    if simd.level().as_avx512().is_some() {
+    if is_avx512(simd) {
         // The digits can go straight to a mask register.
         let (ones, zeros) = (u64x8::splat(simd, u64::MAX), u64x8::splat(simd, 0));
         return mask64x8::from_bitmask(simd, digits).select(ones, zeros);
