@@ -3,8 +3,7 @@
 
 #![no_main]
 
-use bloomlab::{AnyFilter, BlockedFilter, ClassicFilter, Kind, VectorPath};
-use bloomlab_quotient::QuotientFilter;
+use bloomlab::{AnyFilter, BlockedFilter, ClassicFilter, Kind, QuotientFilter, VectorPath};
 use xxhash_rust::xxh3::xxh3_64;
 
 const KEYS: [u64; 130] = {
@@ -52,14 +51,13 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let kind = loaded.as_ref().ok().map(AnyFilter::kind);
     assert_eq!(BlockedFilter::view(bytes).is_ok(), kind == Some(Kind::Blocked));
     assert_eq!(ClassicFilter::view(bytes).is_ok(), kind == Some(Kind::Classic));
-    if let Ok(filter) = QuotientFilter::from_bytes(bytes) {
-        assert!(filter.to_bytes() == bytes);
-        resize(&filter);
-    }
     let Ok(mut filter) = loaded else { return };
 
     assert!(filter.to_bytes() == bytes && streamed.unwrap() == filter);
     assert!((0.0..=1.0).contains(&filter.health().current_rate));
+    if let AnyFilter::Quotient(filter) = &filter {
+        resize(filter);
+    }
     let _ = filter.union(&filter.clone());
     if filter.insert_many(&KEYS).is_ok() {
         assert!(filter.contains_iter(KEYS).all(|present| present));
