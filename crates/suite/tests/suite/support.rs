@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 pub use bloomlab::{
-    BlockedFilter, ClassicFilter, CountingFilter, Error, Key, Kind, Membership, VectorPath,
+    BlockedFilter, ClassicFilter, CountingFilter, Error, Key, Kind, Membership, QuotientFilter,
+    VectorPath,
 };
 use bloomlab_core::kit;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -36,7 +37,7 @@ macro_rules! fixed {
     )*};
 }
 
-fixed!(BlockedFilter: Blocked, ClassicFilter: Classic, CountingFilter: Counting);
+fixed!(BlockedFilter: Blocked, ClassicFilter: Classic, CountingFilter: Counting, QuotientFilter: Quotient);
 
 pub fn filled<F: Fixed>(capacity: u64, rate: f64, keys: &[impl Key]) -> F {
     F::filled(capacity, rate, keys)

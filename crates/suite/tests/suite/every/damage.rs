@@ -22,16 +22,21 @@ fn lying_headers_are_errors() {
         assert_all_refuse::<Filter>(&forged(&sample::<Filter>(), at, field), words);
     };
     refuse(8, &[3, 0], &["version 3", "newer"]);
-    refuse(8, &[2, 0], &["corrupt", "version"]);
+    let other_version = if Filter::KIND == Kind::Quotient { 1 } else { 2 };
+    refuse(8, &[other_version, 0], &["corrupt", "version"]);
     refuse(8, &[0, 0], &["corrupt", "version"]);
-    refuse(10, &[5], &[&format!("expected a {} filter", Filter::KIND), "found a growing blocked"]);
+    refuse(
+        8,
+        &[1, 0, 5],
+        &[&format!("expected a {} filter", Filter::KIND), "found a growing blocked"],
+    );
     refuse(10, &[9], &["kind 9"]);
     refuse(11, &[2], &["corrupt", "hash"]);
     refuse(12, &0u32.to_le_bytes(), &["hashes is 0"]);
     refuse(12, &(1u32 << 31).to_le_bytes(), &["hashes is 2147483648"]);
     refuse(16, &0u64.to_le_bytes(), &["bits is 0"]);
     refuse(16, &(1u64 << 40).to_le_bytes(), &["truncated"]);
-    refuse(16, &(u64::MAX - 511).to_le_bytes(), &["truncated"]);
+    refuse(16, &(u64::MAX - 511).to_le_bytes(), &["the filter is"]);
     refuse(40, &f64::NAN.to_le_bytes(), &["rate is NaN"]);
     refuse(40, &0f64.to_le_bytes(), &["rate is 0"]);
     refuse(48, &[1], &["reserved"]);

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 
 use super::*;
-use crate::oracle::Oracle;
 
 /// Around the points where a batch changes its method, laps its ring or starts a chunk.
 const LENGTHS: [usize; 21] =

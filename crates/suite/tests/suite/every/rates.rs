@@ -2,6 +2,12 @@
 
 use super::*;
 
+/// The least share of its rate that a filter delivers. A quotient filter's remainders are whole
+/// bits, so where its slots set its size, it gets up to half the rate at no cost.
+fn least_share(of_a_bloom_filter: f64) -> f64 {
+    if Filter::KIND == Kind::Quotient { 0.55 } else { of_a_bloom_filter }
+}
+
 #[test]
 fn it_holds_and_is_not_wasted() {
     for (keys, rate, probes) in [
@@ -16,7 +22,10 @@ fn it_holds_and_is_not_wasted() {
         let filter = filled::<Filter>(keys, rate, &random(0..keys));
         assert_holds(hits(&filter, ABSENT..ABSENT + probes), probes, rate, (keys, rate));
         let ratio = filter.health().current_rate / rate;
-        assert!((0.93..1.07).contains(&ratio), "{rate}: delivers {ratio} times the rate");
+        assert!(
+            (least_share(0.93)..1.07).contains(&ratio),
+            "{rate}: delivers {ratio} times the rate"
+        );
     }
 }
 
@@ -90,7 +99,10 @@ fn the_lowest_rates_hold() {
     for rate in [1e-9, 1e-12] {
         let filter = filled::<Filter>(2_000_000, rate, &random(0..2_000_000));
         let ratio = filter.health().current_rate / rate;
-        assert!((0.95..1.05).contains(&ratio), "{rate}: delivers {ratio} times the rate");
+        assert!(
+            (least_share(0.95)..1.05).contains(&ratio),
+            "{rate}: delivers {ratio} times the rate"
+        );
         assert_eq!(hits(&filter, ABSENT..ABSENT + 2_000_000), 0);
     }
 }

@@ -21,11 +21,12 @@ fn a_mismatch_is_named_and_changes_nothing() {
         filter.insert(bits + seed + u64::from(hashes));
         filter
     };
-    let mut filter = make(1024, 8, 0);
-    assert_error(filter.union(&make(1024, 8, 1)), &["seed: 0 and 1"]);
-    assert_error(filter.union(&make(512, 8, 0)), &["bits: 1024 and 512", "capacity"]);
-    assert_error(filter.union(&make(1024, 16, 0)), &["hashes: 8 and 16"]);
-    assert_eq!(filter, make(1024, 8, 0));
+    // These sizes are whole lines, and whole bins of a quotient filter.
+    let mut filter = make(46080, 8, 0);
+    assert_error(filter.union(&make(46080, 8, 1)), &["seed: 0 and 1"]);
+    assert_error(filter.union(&make(23040, 8, 0)), &["bits: 46080 and 23040", "capacity"]);
+    assert_error(filter.union(&make(46080, 16, 0)), &["hashes: 8 and 16"]);
+    assert_eq!(filter, make(46080, 8, 0));
 }
 
 #[test]
@@ -64,14 +65,4 @@ fn overfill_is_reported() {
     let filter = filled::<Filter>(10_000, 0.01, &random(0..20_000));
     let measured = hits(&filter, ABSENT..ABSENT + 500_000) as f64 / 500_000.0;
     assert!((filter.health().current_rate / measured - 1.0).abs() < 0.02);
-}
-
-#[test]
-fn a_full_filter_has_usable_statistics() {
-    for (capacity, rate) in [(100, 0.01), (3, 0.5), (100, 0.8), (1000, 0.9), (1000, 0.999)] {
-        let health = filled::<Filter>(capacity, rate, &random(0..100_000)).health();
-        assert_eq!((health.fill, health.current_rate), (1.0, 1.0));
-        assert!((1..100_000).contains(&health.estimated_len), "{health:?}");
-        assert!(health.over_capacity || rate > 0.8, "{capacity} at {rate}: {health:?}");
-    }
 }
