@@ -14,13 +14,22 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+pub mod bench;
+mod choice;
+mod csv_file;
+pub mod estimate;
 pub mod experiments;
+pub mod folder;
 pub mod keys;
 pub mod machine;
+mod memory;
+mod pages;
 pub mod rates;
 pub mod recommend;
 pub mod report;
 pub mod results;
 pub mod stop;
 pub mod subjects;
+mod table;
+pub mod terminal;
 pub mod timing;

@@ -6,6 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use bench_harness::experiments::{self, Options, Settings};
+use bench_harness::folder::Folder;
+use bench_harness::terminal::say;
 use bench_harness::{machine, recommend, report, stop};
 use bloomlab_input::interrupt;
 use clap::{Args, Parser, Subcommand};
@@ -37,7 +39,7 @@ enum Command {
         dir: PathBuf,
     },
     /// Measure the filters that fit a job, and name the best
-    Recommend(recommend::Job),
+    Recommend(recommend::Needs),
 }
 
 #[derive(Args)]
@@ -51,31 +53,34 @@ struct Run {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    match execute(cli.command.unwrap_or(Command::Run(cli.run))) {
+    let code = match execute(cli.command.unwrap_or(Command::Run(cli.run))) {
         Ok(output) => {
             // A reader that has gone away, such as `head`, is no failure.
             let _ = io::stdout().write_all(output.as_bytes());
-            ExitCode::from(if interrupt::requested() { interrupt::EXIT_CODE } else { 0 })
+            ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("bench-harness: {error:#}");
-            ExitCode::from(if interrupt::requested() { interrupt::EXIT_CODE } else { 1 })
+            say(format_args!("bench-harness: {error:#}"));
+            ExitCode::FAILURE
         }
-    }
+    };
+    interrupt::end_if_requested();
+    code
 }
 
 fn execute(command: Command) -> Result<String> {
     if cfg!(debug_assertions) && !matches!(command, Command::Report { .. }) {
-        eprintln!("{}", machine::DEBUG_WARNING);
+        say(machine::DEBUG_WARNING);
     }
     match command {
         Command::Run(Run { out, options }) => {
             let settings = Settings::new(options)?;
+            let folder = Folder::for_run(&out)?;
             stop::install()?;
-            experiments::run(&settings, &out)?;
-            report::write(&out)
+            experiments::run(&settings, &folder)?;
+            report::write(&folder)
         }
-        Command::Report { dir } => report::write(&dir),
-        Command::Recommend(job) => recommend::run(&job),
+        Command::Report { dir } => report::write(&Folder::open(&dir)?),
+        Command::Recommend(needs) => recommend::run(&needs),
     }
 }

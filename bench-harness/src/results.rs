@@ -3,11 +3,13 @@
 use std::fmt;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::subjects::{self, Request, Subject};
+use crate::csv_file;
+use crate::estimate::Estimate;
+use crate::subjects::{self, Mode, Request, Subject};
 
 /// The file's name within a run's folder.
 pub const FILE: &str = "results.csv";
@@ -20,16 +22,28 @@ pub enum Experiment {
     Space,
     /// Requested against delivered rate, across sizes and key shapes
     Sizing,
-    /// Time against filter size
+    /// Time against the number of keys, at several rates
     Throughput,
+    /// The same on URLs
+    Urls,
+    /// Time and memory of filters that start small and grow
+    Growth,
     /// Bits a key against time, at equal measured rate
     Tradeoff,
     /// The rate as the load passes capacity
     Overfill,
     /// Rate and lost keys over long churn with repeated keys
     Deletion,
+    /// Time as a filter that deletes fills up
+    Fill,
     /// Scaling up to the machine's cores
     Threads,
+    /// Many small filters, built and probed in turn
+    Small,
+    /// Saving and opening
+    Files,
+    /// Time with and without huge pages
+    Pages,
 }
 
 /// What a row's value is. The operations are in nanoseconds a key.
@@ -48,6 +62,12 @@ pub enum Metric {
     Latency,
     /// Removing members.
     Remove,
+    /// Writing the filter to a file and waiting for the disk.
+    Save,
+    /// Reading it from a file that the system has cached.
+    Load,
+    /// Checking its bytes and using them where they lie.
+    View,
     /// The measured false-positive rate.
     Rate,
     /// The rate that the filter's model predicts.
@@ -56,48 +76,23 @@ pub enum Metric {
     Lost,
 }
 
-/// How a subject is called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// The size of the memory pages that a filter was given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Mode {
-    /// A call for each key.
-    Single,
-    /// A call for many keys.
-    Batch,
-    /// Many keys, on several threads.
-    Parallel,
+pub enum Pages {
+    /// The system's usual ones.
+    Small,
+    /// Huge pages.
+    Huge,
 }
 
-/// Displays a variant of one of the enums above by the name that the file has for it.
+/// Displays a variant of one of the enums in a [`Row`] by the name that the file has for it.
 #[derive(Debug)]
 pub struct Name<T>(pub T);
 
 impl<T: fmt::Debug> fmt::Display for Name<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{:?}", self.0).to_lowercase())
-    }
-}
-
-/// A figure and its uncertainty: a median and its quartiles, or a rate and its 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Estimate {
-    /// `None` for a rate with no hit, of which only the upper bound is known.
-    pub value: Option<f64>,
-    /// The lower end.
-    pub low: f64,
-    /// The upper end.
-    pub high: f64,
-}
-
-impl Estimate {
-    /// A figure that is known exactly.
-    pub fn exact(value: f64) -> Self {
-        Self { value: Some(value), low: value, high: value }
-    }
-
-    /// The value, or else the upper bound.
-    pub fn at_most(self) -> f64 {
-        self.value.unwrap_or(self.high)
     }
 }
 
@@ -130,6 +125,9 @@ pub struct Row {
     pub low: Option<f64>,
     /// Its upper end.
     pub high: Option<f64>,
+    /// In the experiment on pages, which kind it had.
+    #[serde(default)]
+    pub pages: Option<Pages>,
     /// Why there is no figure, or what qualifies it.
     pub note: String,
 }
@@ -151,6 +149,7 @@ impl Row {
             value: None,
             low: None,
             high: None,
+            pages: None,
             note: String::new(),
         }
     }
@@ -190,6 +189,7 @@ impl Row {
 
     fn check(&self) -> Result<()> {
         ensure!(subjects::find(&self.subject).is_some(), "unknown subject {:?}", self.subject);
+        ensure!(!self.keys.contains(char::is_control), "keys has a control character");
         ensure!(self.capacity > 0 && self.threads > 0, "capacity and threads must be above 0");
         ensure!(self.rate > 0.0 && self.rate < 1.0, "rate {:?} is not between 0 and 1", self.rate);
         for number in [Some(self.load), self.value, self.low, self.high].into_iter().flatten() {
@@ -197,6 +197,7 @@ impl Row {
         }
         match self.estimate() {
             Some(Estimate { value, low, high }) => {
+                ensure!(self.mode.is_none() || low > 0.0, "a time must be above 0");
                 ensure!(
                     (low..=high).contains(&value.unwrap_or(low)),
                     "value is not within low and high"
@@ -210,47 +211,7 @@ impl Row {
 
 /// Reads the rows of the file at `path`.
 pub fn read(path: &Path) -> Result<Vec<Row>> {
-    let rows = read_csv(path, Row::check)?;
+    let rows = csv_file::read(path, Row::check)?;
     ensure!(!rows.is_empty(), "{} holds no results", path.display());
-    Ok(rows)
-}
-
-/// Reads any of the harness's CSV files. An error names the line, and the column if it can.
-pub(crate) fn read_csv<T: for<'de> Deserialize<'de>>(
-    path: &Path,
-    check: impl Fn(&T) -> Result<()>,
-) -> Result<Vec<T>> {
-    let name = || path.display().to_string();
-    let mut reader = csv::ReaderBuilder::new()
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .from_path(path)
-        .with_context(name)?;
-    let header = reader.headers().with_context(|| format!("{}, line 1", name()))?;
-    let columns: csv::StringRecord = header.iter().map(str::to_lowercase).collect();
-    ensure!(columns.len() != 1, "{}, line 1: expected column names between commas", name());
-    let parse = |record: &csv::StringRecord| {
-        if record.len() != columns.len() {
-            bail!("it has {} fields, and the header {}", record.len(), columns.len());
-        }
-        let row = record.deserialize(Some(&columns)).map_err(|error| match error.kind() {
-            csv::ErrorKind::Deserialize { err, .. } => match err.field() {
-                Some(i) => {
-                    anyhow!("{} is {:?}: {}", &columns[i as usize], &record[i as usize], err.kind())
-                }
-                None => anyhow!("{}", err.kind()),
-            },
-            _ => error.into(),
-        })?;
-        check(&row).map(|()| row)
-    };
-    let mut rows = Vec::new();
-    for record in reader.records() {
-        let record = record.with_context(name)?;
-        let line = record.position().map_or(0, csv::Position::line);
-        if record.iter().any(|field| !field.is_empty()) {
-            rows.push(parse(&record).with_context(|| format!("{}, line {line}", name()))?);
-        }
-    }
     Ok(rows)
 }

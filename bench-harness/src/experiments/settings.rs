@@ -1,82 +1,21 @@
 //! From flags to the settings of a run.
 
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bloomlab_core::VectorPath;
-use bloomlab_input::{parse, show};
-use clap::{Args, ValueEnum};
+use bloomlab_input::show;
+use clap::ValueEnum;
 
-use crate::keys::{KeyFile, KeySource};
+use super::lineup;
+use super::options::{Options, Profile};
+use crate::keys::KeySource;
 use crate::machine::{self, Machine};
-use crate::results::{Experiment, Metric, Mode, Name};
-use crate::subjects::{self, Request, Role, Subject};
-use crate::timing::Race;
-
-/// A quick run fills slow subjects no further than this, unless `--sizes` says so.
-const QUICK_SLOW_KEYS: u64 = 10_000_000;
-
-/// The flags of `bench-harness run`.
-#[derive(Args, Clone, Debug)]
-pub struct Options {
-    /// Measure on this file's keys, one a line, in place of random integers
-    #[arg(long, value_name = "FILE")]
-    keys: Option<PathBuf>,
-    /// Measure on generated URLs in place of random integers
-    #[arg(long, conflicts_with = "keys")]
-    urls: bool,
-    /// How far to go
-    #[arg(long, value_enum, default_value_t = Profile::Quick)]
-    profile: Profile,
-    /// Run only these experiments
-    #[arg(long, value_enum, value_delimiter = ',', value_name = "NAME,...")]
-    experiments: Vec<Experiment>,
-    /// Measure only these subjects, such as blocked,fastbloom
-    #[arg(long, value_parser = subject, value_delimiter = ',', value_name = "NAME,...")]
-    subjects: Vec<&'static Subject>,
-    /// Capacities, such as 100k,10M; experiments that take one use the largest
-    #[arg(long, value_parser = size, value_delimiter = ',', value_name = "N,...")]
-    sizes: Vec<u64>,
-    /// Rates, such as 1%,1e-6; experiments that take one use the first
-    #[arg(long, value_parser = parse::rate, value_delimiter = ',', value_name = "P,...")]
-    rates: Vec<f64>,
-    /// Force bloomlab's filters onto avx512, avx2, neon or scalar
-    #[arg(long, value_parser = vector_path, value_name = "PATH")]
-    vector_path: Option<VectorPath>,
-    /// Seed of the keys
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-enum Profile {
-    /// Within 2 minutes and 2 GB
-    Quick,
-    /// To 200 M keys and low rates: about 20 minutes and 10 GB
-    Full,
-}
-
-fn subject(name: &str) -> Result<&'static Subject> {
-    let names = || subjects::ALL.iter().map(|subject| subject.name).collect::<Vec<_>>().join(", ");
-    let subject = subjects::find(name).with_context(|| format!("the subjects are {}", names()))?;
-    ensure!(subject.is_built(), "it needs the harness built with --features boost");
-    Ok(subject)
-}
-
-fn size(text: &str) -> Result<u64> {
-    let size = parse::count(text)?;
-    ensure!((1..=10_000_000_000).contains(&size), "a size is from 1 to 10G keys");
-    Ok(size)
-}
-
-fn vector_path(name: &str) -> Result<VectorPath> {
-    let paths = VectorPath::available();
-    let names = || paths.iter().map(|path| path.name()).collect::<Vec<_>>().join(", ");
-    let path = paths.iter().find(|path| path.name() == name);
-    path.copied().with_context(|| format!("this CPU has {}", names()))
-}
+use crate::results::{Experiment, Metric, Name};
+use crate::subjects::{self, Job, Request, Role, Subject};
+use crate::terminal::say;
+use crate::timing::{Call, Race};
+use crate::{memory, rates};
 
 /// All that a run needs to know.
 #[derive(Debug)]
@@ -85,52 +24,79 @@ pub struct Settings {
     pub(super) experiments: Vec<Experiment>,
     pub(super) source: KeySource,
     pub(super) machine: Machine,
+    /// The memory that filters may take at one time.
+    pub(super) filter_bytes: u64,
 }
 
 impl Settings {
-    /// Reads the key file, if any, and checks that the run fits in memory.
+    /// Reads the key file, if any, and checks that the run has something to measure and fits in
+    /// memory.
     pub fn new(options: Options) -> Result<Self> {
         let mut machine = Machine::detect();
         machine.add("Vector path", options.vector_path.unwrap_or_else(VectorPath::best));
         machine.add("Profile", Name(options.profile));
         machine.add("Seed", options.seed);
-        let source = match &options.keys {
-            Some(path) => {
-                let file = KeyFile::read(path, options.seed)?;
-                eprintln!("{}", file.summary);
+        let source = match options.keys.read(options.seed)? {
+            Some(file) => {
+                say(&file.summary);
                 machine.add("Keys", format!("file {}", file.summary));
-                KeySource::File(Arc::new(file))
+                KeySource::File(file)
             }
             None if options.urls => KeySource::Urls(options.seed),
             None => KeySource::Random(options.seed),
         };
         let mut experiments = Experiment::value_variants().to_vec();
-        experiments.retain(|it| options.experiments.is_empty() || options.experiments.contains(it));
-        let settings = Self { options, experiments, source, machine };
-        settings.check_memory()?;
+        experiments.retain(|it| match options.experiments.is_empty() {
+            true => !(*it == Experiment::Urls && source.is_text()),
+            false => options.experiments.contains(it),
+        });
+        let filter_bytes = memory::for_filters();
+        let mut settings = Self { options, experiments, source, machine, filter_bytes };
+        settings.note_obstacles()?;
+        settings.budget_memory()?;
         Ok(settings)
     }
 
-    /// A peer that runs out of memory aborts the process, so that has to be foreseen.
-    fn check_memory(&self) -> Result<()> {
-        let keys = self.size(0, 200_000_000);
-        let lowest = self.rates(&[0.01], &[0.01]).into_iter().fold(1.0, f64::min);
-        let bytes_per_key = |subject: &Subject| match subject.role {
-            Role::Exact if self.source.is_text() => 140.0,
-            Role::Exact | Role::Static => 20.0,
-            Role::Growing | Role::Shared => 0.0,
-            _ if subject.name == "sbbf" => (0.25 * lowest.powf(-0.25)).max(1.5),
-            _ => -lowest.log2() * if subject.deletes() { 0.6 } else { 0.2 },
-        };
-        let needed = (keys as f64 * self.subjects(|_| true).map(bytes_per_key).sum::<f64>()) as u64;
-        let available = machine::available_memory().unwrap_or(u64::MAX);
+    /// Records why a subject that was named is missing from an experiment.
+    fn note_obstacles(&mut self) -> Result<()> {
+        let mut notes = Vec::new();
+        for &experiment in &self.experiments {
+            notes.extend(self.options.subjects.iter().filter_map(|subject| {
+                let cause = lineup::obstacle(experiment, subject)?;
+                Some(format!("{} in the {} experiment: {cause}", subject.name, Name(experiment)))
+            }));
+        }
         ensure!(
-            needed <= available,
-            "{} keys in all these subjects need about {}, and {} is free; \
+            self.experiments.iter().any(|&it| self.subjects(it).next().is_some()),
+            "none of these subjects takes part in these experiments:\n  {}",
+            notes.join("\n  ")
+        );
+        notes.iter().for_each(|note| self.machine.add(machine::NOT_MEASURED, note));
+        Ok(())
+    }
+
+    /// At the profile's own sizes, subjects that pass its budget are left out. Sizes that the user
+    /// gave have to fit with all their subjects.
+    fn budget_memory(&mut self) -> Result<()> {
+        let Some(&keys) = self.options.sizes.iter().max() else {
+            let profile: u64 = self.by_profile(2_000_000_000, 16_000_000_000);
+            self.filter_bytes = self.filter_bytes.min(profile - memory::OVERHEAD_BYTES);
+            return Ok(());
+        };
+        let lowest = self.options.rates.iter().copied().fold(self.rate(), f64::min);
+        let request = self.request(keys, lowest);
+        let at_once = |&experiment: &_| {
+            let each = self.subjects(experiment).map(|it| it.most_bytes(request, &self.source));
+            each.fold(0, u64::saturating_add)
+        };
+        let needed = self.experiments.iter().map(at_once).max().unwrap_or(0);
+        ensure!(
+            needed <= self.filter_bytes,
+            "{} keys in all these subjects need up to {}, and {} is free; \
              choose fewer --subjects or smaller --sizes",
             show::count(keys),
             show::bytes(needed),
-            show::bytes(available),
+            show::bytes(self.filter_bytes),
         );
         Ok(())
     }
@@ -140,37 +106,73 @@ impl Settings {
         if self.options.profile == Profile::Quick { quick } else { full }
     }
 
-    /// The chosen subjects that `suit` an experiment.
+    /// Whether the user chose the subjects.
+    pub(super) fn names_subjects(&self) -> bool {
+        !self.options.subjects.is_empty()
+    }
+
+    /// The subjects of `experiment`: those named, or else its regular ones.
     pub(super) fn subjects(
         &self,
-        suit: impl Fn(&Subject) -> bool,
+        experiment: Experiment,
     ) -> impl Iterator<Item = &'static Subject> {
-        let chosen = &self.options.subjects;
-        subjects::ALL.iter().filter(move |subject| {
-            let is_chosen = chosen.is_empty() || chosen.iter().any(|it| it.name == subject.name);
-            subject.is_built() && is_chosen && suit(subject)
+        subjects::all().filter(move |subject| {
+            let is_chosen = match self.names_subjects() {
+                true => self.options.subjects.contains(subject),
+                false => subject.is_built() && lineup::is_regular(experiment, subject),
+            };
+            is_chosen && lineup::obstacle(experiment, subject).is_none()
         })
     }
 
-    /// Whether the profile leaves `subject` out at this size.
-    pub(super) fn skips(&self, subject: &Subject, size: u64) -> bool {
-        // Text costs more to make than to insert, so it runs out of time sooner.
-        let most = QUICK_SLOW_KEYS / if self.source.is_text() { 10 } else { 1 };
-        self.by_profile(self.options.sizes.is_empty() && subject.slow && size > most, false)
+    /// Whether `subject` is worth its time at this size and rate. One that was named always is.
+    pub(super) fn is_worthwhile(&self, subject: &Subject, request: Request) -> bool {
+        let most_keys = match subject {
+            _ if !self.options.sizes.is_empty() => u64::MAX,
+            Subject { minor: true, .. } => self.by_profile(1_000_000, 10_000_000),
+            Subject { role: Role::Exact, .. } => self.most_keys_at_all_rates(),
+            Subject { ours: true, .. } | Subject { job: Job::Speed | Job::Sharing, .. } => u64::MAX,
+            _ => self.by_profile(self.most_keys_at_all_rates(), u64::MAX),
+        };
+        let suits_rate = match subject.role {
+            // A lower rate changes nothing for these.
+            Role::Exact | Role::Floor => request.rate == self.rate(),
+            _ => request.rate <= subject.highest_rate,
+        };
+        self.names_subjects() || (request.capacity <= most_keys && suits_rate)
     }
 
+    /// Unless sizes are given, larger filters than this are timed at the first rate only.
+    pub(super) fn most_keys_at_all_rates(&self) -> u64 {
+        self.options.sizes.iter().copied().max().unwrap_or(self.by_profile(10_000_000, 100_000_000))
+    }
+
+    /// The sizes given, or else the profile's, as far as it has time to make the keys.
     pub(super) fn sizes(&self, quick: &[u64], full: &[u64]) -> Vec<u64> {
-        given_or(&self.options.sizes, self.by_profile(quick, full))
+        let most = match self.source.is_text() {
+            // A power of ten, as the other sizes are.
+            true => 10u64.pow(
+                (self.by_profile(5_000_000, 50_000_000) / self.source.slowness())
+                    .max(1000)
+                    .ilog10(),
+            ),
+            false => u64::MAX,
+        };
+        let usual: Vec<_> =
+            self.by_profile(quick, full).iter().map(|&size| size.min(most)).collect();
+        given_or(&self.options.sizes, &usual)
     }
 
+    /// For an experiment that takes one size.
     pub(super) fn size(&self, quick: u64, full: u64) -> u64 {
-        self.options.sizes.iter().copied().max().unwrap_or(self.by_profile(quick, full))
+        self.sizes(&[quick], &[full]).into_iter().fold(1, u64::max)
     }
 
     pub(super) fn rates(&self, quick: &[f64], full: &[f64]) -> Vec<f64> {
         given_or(&self.options.rates, self.by_profile(quick, full))
     }
 
+    /// For an experiment that takes one rate.
     pub(super) fn rate(&self) -> f64 {
         self.options.rates.first().copied().unwrap_or(0.01)
     }
@@ -179,20 +181,19 @@ impl Settings {
         self.options.seed
     }
 
-    /// Keys whose filter at 1% is half as large again as the last cache. Text takes so
-    /// long to make that a quick run stops short of that.
+    /// A number of keys whose filter at 1% is half as large again as the last cache.
     pub(super) fn past_the_cache(&self) -> u64 {
-        if self.source.is_text() {
-            return 10_000_000;
-        }
-        let cache = self.machine.caches().last().map_or(32 << 20, |(_, bytes)| *bytes);
-        (cache * 5 / 4 / 10_000_000 * 10_000_000).clamp(20_000_000, 60_000_000)
+        let cache = machine::last_cache_bytes();
+        (cache * 5 / 4 / 10_000_000 * 10_000_000).clamp(20_000_000, 40_000_000)
     }
 
     /// Enough probes for `rate`, as far as the profile has time.
     pub(super) fn probes(&self, rate: f64) -> u64 {
-        let most = self.by_profile(6_000_000, 50_000_000);
-        crate::rates::probes_for(rate, most / if self.source.is_text() { 2 } else { 1 })
+        rates::probes_for(rate, self.most_probes())
+    }
+
+    fn most_probes(&self) -> u64 {
+        (self.by_profile(5_000_000, 30_000_000) / self.source.slowness()).max(5000)
     }
 
     pub(super) fn request(&self, capacity: u64, rate: f64) -> Request {
@@ -200,15 +201,20 @@ impl Settings {
         Request { path, ..Request::new(capacity, rate) }
     }
 
-    /// A race on one thread, in batches of 4,096.
+    /// The samples behind each time.
+    pub(super) fn rounds(&self) -> u64 {
+        self.by_profile(5, 9)
+    }
+
+    /// A race of single calls and batches, on one thread.
     pub(super) fn race<'a>(&'a self, metrics: &'a [Metric]) -> Race<'a> {
         Race {
             source: &self.source,
             metrics,
-            modes: &[Mode::Single, Mode::Batch],
-            batch: 4096,
-            rounds: self.by_profile(5, 11),
-            sample: Duration::from_millis(self.by_profile(2, 8)),
+            calls: Call::SERIAL,
+            rounds: self.rounds(),
+            sample: Duration::from_millis(self.by_profile(1, 3)),
+            most_probes: self.most_probes() / 5,
         }
     }
 }

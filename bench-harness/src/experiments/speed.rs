@@ -1,152 +1,133 @@
 //! The experiments on time.
 
 use anyhow::{Result, ensure};
-use bloomlab_input::{interrupt, show};
+use bloomlab_input::show;
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-use super::{Recorder, Settings};
-use crate::results::{Experiment, Metric, Mode, Row};
-use crate::subjects::{Request, Role, Subject};
-use crate::timing::{Entry, Race};
-use crate::{machine, rates, stop};
+use super::recorder::{Recorder, Trial};
+use super::settings::Settings;
+use crate::estimate::RATE_TOLERANCE;
+use crate::keys::KeySource;
+use crate::results::Metric::{Hit, Latency, Miss, Mixed, Remove};
+use crate::results::Pages;
+use crate::subjects::{GROWTH_START, Request};
+use crate::timing::{Call, Race};
+use crate::{machine, pages, rates, stop};
 
-/// A rate within this factor of the target counts as equal to it.
-const EQUAL_RATES: f64 = 1.05;
-
-/// Time against filter size.
+/// Time against the number of keys. The first rate has the most sizes, subjects and kinds of lookup.
 pub(super) fn throughput(settings: &Settings, recorder: &mut Recorder) -> Result<()> {
-    const METRICS: &[Metric] =
-        &[Metric::Mixed, Metric::Hit, Metric::Miss, Metric::Latency, Metric::Remove];
     let sizes = settings.sizes(
-        &[5000, 100_000, 1_000_000, 10_000_000, settings.past_the_cache()],
-        &[1000, 10_000, 100_000, 1_000_000, 10_000_000, 40_000_000, 200_000_000],
+        &[1000, 10_000, 100_000, 1_000_000, 10_000_000, settings.past_the_cache()],
+        &[1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 200_000_000],
     );
-    let mut requests = Vec::new();
-    for rate in settings.rates(&[0.01], &[0.01, 1e-6]) {
-        // At 200 M keys a low rate would triple the memory and the time of the whole run.
-        let wanted =
-            |&size: &u64| rate == settings.rate() || settings.size(u64::MAX, 10_000_000) >= size;
-        requests
-            .extend(sizes.iter().copied().filter(wanted).map(|size| settings.request(size, rate)));
-    }
-    recorder.progress.set_length(requests.len() as u64);
-    for request in requests {
-        recorder.progress.set_message(format!("{} keys", show::count(request.capacity)));
-        let suits = |it: &Subject| match it.role {
-            Role::Growing | Role::Shared => false,
-            Role::Floor => !settings.source.is_text(),
-            _ => !settings.skips(it, request.capacity),
-        };
-        let entrants: Vec<_> = settings.subjects(suits).map(|it| (it, request)).collect();
-        for entry in settings.race(METRICS).run(&entrants) {
-            let blank =
-                Row::new(Experiment::Throughput, entry.subject, settings.source.name(), request);
-            recorder.record(timed_rows(&blank, &entry))?;
+    for rate in settings.rates(&[0.01, 1e-4, 1e-6], &[0.01, 1e-4, 1e-6]) {
+        if rate == settings.rate() {
+            let race = settings.race(&[Mixed, Hit, Miss, Latency, Remove]);
+            sizes.iter().try_for_each(|&size| run(recorder, race, settings.request(size, rate)))?;
+            continue;
         }
-        recorder.progress.inc(1);
-        if interrupt::requested() {
-            break;
+        for &size in sizes.iter().filter(|&&size| size <= settings.most_keys_at_all_rates()) {
+            let mut trials = recorder.trials(settings.request(size, rate), &settings.source)?;
+            trials.retain(|it| {
+                settings.names_subjects() || (it.subject.is_plain() && !it.subject.minor)
+            });
+            recorder.race(settings.race(&[Mixed, Remove]), &trials)?;
         }
     }
     Ok(())
+}
+
+/// Time on generated URLs, to set beside that on integers.
+pub(super) fn urls(settings: &Settings, recorder: &mut Recorder) -> Result<()> {
+    let race =
+        Race { source: &KeySource::Urls(settings.seed()), ..settings.race(&[Mixed, Remove]) };
+    let sizes = settings.sizes(
+        &[1000, 10_000, 100_000, 1_000_000],
+        &[1000, 10_000, 100_000, 1_000_000, 10_000_000],
+    );
+    sizes.iter().try_for_each(|&size| run(recorder, race, settings.request(size, settings.rate())))
+}
+
+/// Time and memory of filters that start small, against the keys that they grow to hold.
+pub(super) fn growth(settings: &Settings, recorder: &mut Recorder) -> Result<()> {
+    const SIZES: &[u64] = &[GROWTH_START, 10_000, 100_000, 1_000_000, 5_000_000];
+    let race = settings.race(&[Mixed, Remove]);
+    let sizes = settings.sizes(SIZES, SIZES);
+    sizes.iter().try_for_each(|&size| run(recorder, race, settings.request(size, settings.rate())))
+}
+
+fn run(recorder: &mut Recorder, race: Race<'_>, request: Request) -> Result<()> {
+    let trials = recorder.trials(request, race.source)?;
+    recorder.race(race, &trials)
 }
 
 /// Memory against time, each subject sized so that its measured rate is the same.
 pub(super) fn tradeoff(settings: &Settings, recorder: &mut Recorder) -> Result<()> {
     let target = settings.request(settings.size(1_000_000, 10_000_000), settings.rate());
-    let blank = |subject| Row::new(Experiment::Tradeoff, subject, settings.source.name(), target);
-    let subjects: Vec<_> = settings
-        .subjects(|it| matches!(it.role, Role::Filter | Role::Static | Role::Exact))
-        .collect();
-    recorder.progress.set_length(2);
-    let tune = |&subject: &_| (subject, stop::guard(|| calibrate(subject, target, settings)));
+    let trials = recorder.trials(target, &settings.source)?;
+    let calibrated = |trial: &Trial<'_>| stop::guard(|| calibrate(trial, settings));
+    let requests: Vec<_> = trials.par_iter().with_max_len(1).map(calibrated).collect();
     let mut entrants = Vec::new();
-    for (subject, outcome) in subjects.par_iter().with_max_len(1).map(tune).collect::<Vec<_>>() {
-        let row = outcome.map(|(request, measured)| {
-            entrants.push((subject, request));
-            blank(subject).measured(Metric::Rate, measured.bytes, measured.rate)
-        });
-        recorder.record([row.unwrap_or_else(|error| blank(subject).failed(&error))])?;
+    for (trial, request) in trials.into_iter().zip(requests) {
+        match request {
+            Ok(request) => entrants.push(Trial { request, ..trial }),
+            Err(error) => recorder.record([trial.blank.failed(&error)])?,
+        }
     }
-    recorder.progress.inc(1);
-    for entry in settings.race(&[Metric::Mixed]).run(&entrants) {
-        recorder.record(timed_rows(&blank(entry.subject), &entry))?;
-    }
-    Ok(())
+    let race = Race { most_probes: settings.probes(target.rate), ..settings.race(&[Mixed]) };
+    recorder.race(race, &entrants)
 }
 
-/// The request that gives the smallest filter whose measured rate meets the target's.
-fn calibrate(
-    subject: &'static Subject,
-    target: Request,
-    settings: &Settings,
-) -> Result<(Request, rates::Measured)> {
-    let probes = settings.probes(target.rate / 20.0);
-    let (mut request, mut tried) = (target, Vec::new());
+/// The request that gives the smallest filter whose measured rate meets the trial's.
+fn calibrate(trial: &Trial<'_>, settings: &Settings) -> Result<Request> {
+    let (target, mut request) = (trial.request.rate, trial.request);
+    let mut tried = Vec::new();
     for _ in 0..3 {
-        let measured = rates::measure(subject, request, &settings.source, probes)?;
+        let probes = settings.probes(target / 4.0);
+        let measured = rates::measure(trial.subject, request, trial.source, probes)?;
         tried.push((request, measured));
-        let Some(ratio) = measured.rate.value.map(|rate| rate / target.rate) else { break };
-        if (1.0 / EQUAL_RATES..=EQUAL_RATES).contains(&ratio) {
-            break;
-        }
-        request.rate = (request.rate / ratio).min(0.9);
+        // Only a clear difference is worth another try: a few hits say little.
+        let rate = measured.rate;
+        let is_off = rate.low > target * RATE_TOLERANCE || rate.high < target / RATE_TOLERANCE;
+        let Some(rate) = rate.value.filter(|_| is_off) else { break };
+        request.rate = (request.rate * target / rate).min(0.9);
     }
     let least = tried.iter().map(|(_, measured)| measured.rate.at_most()).fold(1.0, f64::min);
-    tried.retain(|(_, measured)| measured.rate.low <= target.rate * EQUAL_RATES);
+    tried.retain(|(_, measured)| !measured.rate.misses(target));
     tried.sort_by_key(|(_, measured)| measured.bytes);
     ensure!(!tried.is_empty(), "cannot get below a rate of {}", show::rate(least));
-    Ok(tried[0])
+    Ok(tried[0].0)
 }
 
 /// Time against threads, on filters past the cache.
 pub(super) fn threads(settings: &Settings, recorder: &mut Recorder) -> Result<()> {
-    let sizes = settings.sizes(&[settings.past_the_cache()], &[10_000_000, 200_000_000]);
     let cores = machine::cores();
     let doublings = (0..).map(|power| 1 << power).take_while(|&threads| threads < cores);
     let mut counts: Vec<usize> = doublings.chain([cores]).collect();
     if counts.len() > 3 && settings.by_profile(true, false) {
         counts = vec![1, counts[counts.len() / 2], cores];
     }
-    recorder.progress.set_length((sizes.len() * counts.len()) as u64);
-    for &size in &sizes {
-        let request = settings.request(size, settings.rate());
-        let subjects =
-            settings.subjects(|it| it.modes.contains(&Mode::Parallel) && !settings.skips(it, size));
-        let entrants: Vec<_> = subjects.map(|it| (it, request)).collect();
-        let race =
-            Race { modes: &[Mode::Parallel], batch: 1 << 20, ..settings.race(&[Metric::Mixed]) };
-        for &threads in counts.iter().take_while(|_| !interrupt::requested()) {
-            let rows =
-                rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
-                    let rows = race.run(&entrants).into_iter().flat_map(|entry| {
-                        let blank = Row::new(
-                            Experiment::Threads,
-                            entry.subject,
-                            settings.source.name(),
-                            request,
-                        );
-                        timed_rows(&Row { threads, ..blank }, &entry)
-                    });
-                    rows.collect::<Vec<_>>()
-                });
-            recorder.record(rows)?;
-            recorder.progress.inc(1);
-        }
-    }
-    Ok(())
+    let pools = counts.iter().map(|&threads| ThreadPoolBuilder::new().num_threads(threads).build());
+    let pools = pools.collect::<Result<Vec<_>, _>>()?;
+    let calls: Vec<_> = pools.iter().map(Call::parallel).collect();
+    let race = Race { calls: &calls, rounds: settings.by_profile(3, 7), ..settings.race(&[Mixed]) };
+    let sizes = settings.sizes(&[settings.past_the_cache()], &[100_000_000]);
+    sizes.iter().try_for_each(|&size| run(recorder, race, settings.request(size, settings.rate())))
 }
 
-/// The times of a subject that gave a wrong answer are dropped. Those that Ctrl-C cut short stay.
-fn timed_rows(blank: &Row, entry: &Entry<'_>) -> Vec<Row> {
-    match &entry.bench {
-        Err(error) if !interrupt::requested() || entry.bytes == 0 => vec![blank.failed(error)],
-        _ => entry
-            .times()
-            .map(|(metric, mode, time)| Row {
-                mode: Some(mode),
-                ..blank.measured(metric, entry.bytes, time)
-            })
-            .collect(),
+/// The same race with huge pages and without.
+pub(super) fn pages(settings: &Settings, recorder: &mut Recorder) -> Result<()> {
+    let request = settings.request(settings.size(10_000_000, 100_000_000), settings.rate());
+    let mut trials = recorder.trials(request, &settings.source)?;
+    if !pages::are_granted() {
+        let cause = anyhow::anyhow!("this system gives no huge pages");
+        return recorder.record(trials.iter().map(|trial| trial.blank.failed(&cause)));
     }
+    let mut race_with = |pages| {
+        trials.iter_mut().for_each(|trial| trial.blank.pages = Some(pages));
+        recorder.race(settings.race(&[Mixed]), &trials)
+    };
+    race_with(Pages::Huge)?;
+    pages::without(|| race_with(Pages::Small))?
 }

@@ -1,118 +1,152 @@
 //! What `recommend` says.
 
-use bloomlab_classic::ClassicFilter;
-use bloomlab_counting::CountingFilter;
 use bloomlab_input::show;
 
-use super::Job;
-use super::candidates::{self, Candidate, MOST_KEYS, MOST_PROBES, Timed};
-use crate::keys::KeySource;
-use crate::report::Table;
-use crate::subjects::Request;
+use super::needs::Needs;
+use super::timing::Timed;
+use crate::choice::{self, Candidate};
+use crate::machine;
+use crate::subjects::{Job, Library};
+use crate::table::{Cell, Table};
 
-/// The table, the pick, and how to use it. `timed` is not empty.
-pub(super) fn ranking(job: &Job, mut timed: Vec<Timed>, left_out: &[String]) -> String {
-    let misses = |Timed { candidate: it, .. }: &Timed| {
-        // With no hit to measure, the rate asked for is the better guess.
-        let rate = it.rate.value.unwrap_or(it.asked.min(it.rate.high));
-        rate * job.miss_cost.unwrap_or_default().as_nanos() as f64
-    };
-    let cost = |it: &Timed| it.lookup + it.insert + misses(it);
-    timed.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+/// The table, the pick, and how to use it. `None` if nothing was timed.
+pub(super) fn write(
+    needs: &Needs,
+    keys: u64,
+    mut timed: Vec<Timed>,
+    left_out: &[String],
+) -> Option<String> {
+    let cost = |it: &Timed| needs.workload().cost(&it.best);
+    timed.sort_by(|a, b| cost(a).at_most().total_cmp(&cost(b).at_most()));
+    let pick = choice::smallest_of_fastest(&timed, |it| (cost(it), it.best.bytes))?;
 
-    let lines = timed.iter().map(|it| {
-        let Candidate { subject, asked, bytes, rate } = it.candidate;
-        let measured =
-            rate.value.map_or_else(|| format!("< {}", show::rate(rate.high)), show::rate);
-        let times = [it.lookup, it.single_lookup, it.insert, cost(it)].map(show::number);
-        [subject.name.into(), show::rate(asked), measured, show::bytes(bytes)]
-            .into_iter()
-            .chain(times)
-            .collect()
-    });
-    let header = ["Subject", "Asked", "Measured", "Memory", "Lookup", "single", "Insert", "Cost"];
-    let mut text = Table::new(caption(job), header, lines).to_text();
+    let mut text = table(needs, keys, &timed).to_text();
     for cause in left_out {
         text += &format!("Left out: {cause}\n");
     }
-
-    let best = &timed[0];
-    let subject = best.candidate.subject;
+    let subject = pick.best.subject;
     let owner = if subject.ours { "" } else { ", which is not one of bloomlab's" };
-    let (dependency, constructor) =
-        (subject.dependency.replace('\n', "\n    "), constructor(job, best));
-    text += &format!("\nTake {}{owner}:\n\n    {dependency}\n\n    {constructor}\n", subject.name);
+    let usage = format!("{}\n\n{}", dependency(subject.library), constructor(needs, pick));
+    text += &format!("\nTake {}{owner}:\n\n{}\n", subject.name, textwrap::indent(&usage, "    "));
+    for remark in remarks(needs, &timed, pick) {
+        text += &format!("\n{}\n", textwrap::fill(&remark, 100));
+    }
+    Some(text)
+}
 
-    let single = |it: &Timed| it.single_lookup + misses(it);
-    if let Some(other) = timed.iter().min_by(|a, b| single(a).total_cmp(&single(b)))
-        && single(other) * 1.1 < single(best)
+fn table(needs: &Needs, keys: u64, timed: &[Timed]) -> Table {
+    let row = |Timed { best, single, .. }: &Timed| {
+        let cost = needs.workload().cost(best);
+        vec![
+            Cell::subject(best.subject),
+            Cell::figure(show::rate(best.asked)),
+            Cell::rate(best.rate).without_interval(),
+            Cell::figure(show::bytes(best.bytes)),
+            Cell::number(best.lookup.at_most()),
+            Cell::number(single.lookup.at_most()),
+            Cell::number(best.insert.at_most()),
+            best.remove.map(|time| Cell::number(time.at_most())).unwrap_or_default(),
+            Cell::number(cost.at_most()),
+            Cell::figure(format!("±{:.0}%", 100.0 * cost.spread())),
+        ]
+    };
+    let headers = [
+        "Subject",
+        "Rate asked",
+        "Rate measured",
+        "Memory",
+        "Lookup, ns",
+        "Single lookup, ns",
+        "Insert, ns",
+        "Remove, ns",
+        "Cost, ns",
+        "Spread of cost",
+    ];
+    Table::new(caption(needs, keys), headers, timed.iter().map(row))
+}
+
+fn caption(needs: &Needs, keys: u64) -> String {
+    let (capacity, rate) = (show::exact(needs.capacity()), show::rate(needs.rate));
+    let size = if needs.unknown_size { "Growing from 1,000 keys to" } else { "Capacity" };
+    let mut text = format!("{size} {capacity} at {rate}");
+    if keys < needs.capacity() {
+        text += &format!(", timed on {} keys", show::count(keys));
+    }
+    let threads = if needs.threads > 1 {
+        format!(" and on up to {} threads", needs.threads)
+    } else {
+        String::new()
+    };
+    let share = show::number(100.0 * needs.workload().insert_share);
+    let removes = if needs.delete { ", each with its remove" } else { "" };
+    let misses =
+        if needs.miss_cost.is_some() { ", each with the rate times the miss cost" } else { "" };
+    format!(
+        "{text}. Times are for one key, in batches where there are any{threads}. Cost is that of an \
+         average operation: {share}% are inserts{removes}, and the rest lookups{misses}."
+    )
+}
+
+/// What could change the user's mind about the pick. `timed` starts with the cheapest.
+fn remarks(needs: &Needs, timed: &[Timed], pick: &Timed) -> Vec<String> {
+    let (workload, mut remarks) = (needs.workload(), Vec::new());
+    let name = |it: &Candidate| it.subject.name;
+    if !std::ptr::eq(pick, &timed[0]) {
+        remarks.push(format!(
+            "It is level with {} within the noise, and smaller.",
+            name(&timed[0].best)
+        ));
+    }
+    if pick.best.rate.high > 0.0 && !pick.best.rate.confirms(pick.best.asked) {
+        let bound = show::rate(pick.best.rate.high);
+        remarks.push(format!("Its rate is too low to verify here: it measured below {bound}."));
+    }
+    if let Some(other) = workload.choose(timed.iter().map(|it| &it.single))
+        && workload.cost(other).clearly_below(workload.cost(&pick.single))
     {
-        let name = other.candidate.subject.name;
-        text += &format!("\nIf you look keys up one at a time, {name} is faster.\n");
+        remarks.push(format!("If you make one call a key, {} is faster.", name(other)));
     }
-    text
+    let shared = timed.iter().map(|it| &it.best).filter(|it| it.subject.job == Job::Sharing);
+    if let Some(shared) = workload.choose(shared).filter(|_| pick.best.subject.job != Job::Sharing)
+    {
+        remarks.push(format!(
+            "That is for threads that split one batch, or only look up. If each inserts on its own, take {}.",
+            name(shared)
+        ));
+    }
+    if usize::from(needs.threads) > machine::cores() {
+        remarks.push(format!("This machine runs only {} threads at once.", machine::cores()));
+    }
+    if needs.miss_cost.is_some()
+        && workload.insert_share < 1.0
+        && !workload.beats_no_filter(&pick.best)
+    {
+        remarks
+            .push("A false positive is so cheap that you would do as well with no filter.".into());
+    }
+    remarks
 }
 
-fn caption(job: &Job) -> String {
-    let (capacity, rate) = (show::exact(job.capacity), show::rate(job.rate));
-    let mut text = format!(
-        "Capacity {capacity} at {rate}. Times are ns a key, in batches where there are any.\n\
-         Cost is a lookup plus an insert"
-    );
-    text += if job.miss_cost.is_some() { ", plus the rate times the miss cost." } else { "." };
-    if job.capacity > MOST_KEYS {
-        text += &format!(" Timed on {} keys.", show::count(MOST_KEYS));
+/// What to add to a project.
+fn dependency(library: Library) -> String {
+    match library {
+        Library::Ours(name) => {
+            format!(r#"bloomlab-{name} = {{ path = "../bloomlab/crates/{name}" }}"#)
+        }
+        Library::Crates(crates) => {
+            Vec::from_iter(crates.iter().map(|(name, version)| format!(r#"{name} = "{version}""#)))
+                .join("\n")
+        }
+        Library::Boost => "#include <boost/bloom.hpp>  // C++".into(),
+        Library::Harness => String::new(),
     }
-    if job.rate * (MOST_PROBES as f64) < 10.0 {
-        text += "\nThe rate is too low to verify here, so only those far from it are left out.";
-    }
-    text
 }
 
-fn constructor(job: &Job, Timed { candidate, k, .. }: &Timed) -> String {
-    let separator = if candidate.subject.name.starts_with("boost") { "'" } else { "_" };
-    (candidate.subject.constructor)
-        .replace("{n}", &show::exact(job.capacity).replace(',', separator))
-        .replace("{p}", &format!("{:?}", candidate.asked))
-        .replace("{bits}", &candidate.bytes.saturating_mul(8).to_string())
+fn constructor(needs: &Needs, Timed { best, k, .. }: &Timed) -> String {
+    let digit_separator = if best.subject.library == Library::Boost { "'" } else { "_" };
+    (best.subject.constructor)
+        .replace("{n}", &show::exact(needs.capacity()).replace(',', digit_separator))
+        .replace("{p}", &format!("{:?}", best.asked))
+        .replace("{bits}", &best.bytes.saturating_mul(8).to_string())
         .replace("{k}", &k.to_string())
-}
-
-/// For a budget that even the `smallest` candidate passes.
-pub(super) fn what_would_fit(
-    job: &Job,
-    smallest: &Candidate,
-    budget: u64,
-    source: &KeySource,
-) -> String {
-    let (name, needed) = (smallest.subject.name, show::bytes(smallest.bytes));
-    let mut text =
-        format!("nothing fits in {}. The smallest, {name}, needs {needed}", show::bytes(budget));
-
-    // Some sizes move in steps, so the proportion is only a start.
-    let start = job.capacity as f64 * budget as f64 / smallest.bytes as f64;
-    let capacities = (0..12).map(|step| two_digits_of(start * 0.9f64.powi(step)));
-    let fits = |&capacity: &u64| {
-        let sized =
-            candidates::size(job, smallest.subject, Request::new(capacity, job.rate), source);
-        sized.is_ok_and(|it| it.bytes <= budget)
-    };
-    if let Some(capacity) = capacities.filter(|&capacity| capacity > 0).find(fits) {
-        text += &format!("; the budget holds {} keys at this rate", show::exact(capacity));
-    }
-    let plan = match job.delete {
-        true => CountingFilter::builder().capacity(job.capacity).memory_bytes(budget).plan(),
-        false => ClassicFilter::builder().capacity(job.capacity).memory_bytes(budget).plan(),
-    };
-    if let Some(plan) = plan.ok().filter(|plan| plan.rate < 0.9) {
-        // A little more, so that the figure still fits once it is rounded.
-        text += &format!("; it holds all of them at {}", show::rate(plan.rate * 1.05));
-    }
-    text
-}
-
-/// Rounded down to two significant digits.
-fn two_digits_of(count: f64) -> u64 {
-    let unit = 10u64.pow((count as u64).checked_ilog10().unwrap_or(0).saturating_sub(1));
-    count as u64 / unit * unit
 }

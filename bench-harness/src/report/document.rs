@@ -1,81 +1,99 @@
 //! What a report says, apart from how a page shows it.
 
-use super::chart::Chart;
-
-pub(super) const TITLE: &str = "Bloom filters, measured";
+use super::chart::{self, Chart};
+use crate::subjects::Subject;
+use crate::table::Table;
 
 pub(super) struct Document {
+    /// Where and when it was measured.
+    pub byline: String,
+    /// What the reader has to know before trusting it.
     pub warnings: Vec<String>,
-    pub verdict: Vec<String>,
-    pub summary: Option<Table>,
+    pub glance: Glance,
     pub sections: Vec<Section>,
-    pub machine: Table,
-    pub method: &'static [&'static str],
 }
 
-/// One question and its evidence.
+/// The first screen.
+pub(super) struct Glance {
+    pub picks: Vec<Pick>,
+    pub scorecard: Option<Table>,
+    pub charts: Vec<Chart>,
+}
+
+/// The variant to take for a job.
+pub(super) struct Pick {
+    pub job: &'static str,
+    pub subject: &'static Subject,
+    /// Its figures.
+    pub reason: String,
+    /// Where something else is better. Often empty.
+    pub caveat: String,
+}
+
+/// One question, its answer, and the evidence.
 pub(super) struct Section {
+    /// Its name in the contents.
+    pub topic: &'static str,
     pub question: &'static str,
+    pub answer: String,
     pub parts: Vec<Part>,
 }
 
-/// What some charts show, the charts, and their figures.
+/// Some charts, side by side, and their figures.
+#[derive(Default)]
 pub(super) struct Part {
+    /// If it is folded away, the question that opens it.
+    pub folded_under: Option<String>,
     pub text: String,
     pub charts: Vec<Chart>,
-    pub table: Table,
+    /// Folded away below the charts, if there are any.
+    pub tables: Vec<Table>,
 }
 
-pub(crate) struct Table {
-    pub caption: String,
-    pub header: Vec<String>,
-    pub rows: Vec<Vec<String>>,
+impl Document {
+    pub fn charts(&self) -> impl Iterator<Item = &Chart> {
+        let parts = self.sections.iter().flat_map(|section| &section.parts);
+        self.glance.charts.iter().chain(parts.flat_map(|part| &part.charts))
+    }
 }
 
 impl Section {
     /// `None` if nothing was measured for it.
-    pub fn new(question: &'static str, parts: impl IntoIterator<Item = Part>) -> Option<Self> {
-        let parts: Vec<_> = parts.into_iter().filter(|part| !part.table.rows.is_empty()).collect();
-        (!parts.is_empty()).then_some(Self { question, parts })
+    pub fn new(
+        topic: &'static str,
+        question: &'static str,
+        answer: impl Into<String>,
+        parts: impl IntoIterator<Item = Part>,
+    ) -> Option<Self> {
+        let has_figures = |part: &Part| !part.tables.is_empty() || !part.charts.is_empty();
+        let parts: Vec<_> = parts.into_iter().filter(has_figures).collect();
+        (!parts.is_empty()).then(|| Self { topic, question, answer: answer.into(), parts })
+    }
+
+    /// Its name in links, as repository hosts derive it from the heading.
+    pub fn anchor(&self) -> String {
+        self.question.to_lowercase().replace(' ', "-").replace(['?', ','], "")
     }
 }
 
 impl Part {
+    /// Charts and tables with nothing in them are left out. The charts get the same axes.
     pub fn new(
         text: impl Into<String>,
         charts: impl IntoIterator<Item = Chart>,
-        table: Table,
+        tables: impl IntoIterator<Item = Table>,
     ) -> Self {
-        let has_points = |chart: &Chart| chart.series.iter().any(|it| it.is_measured());
-        Self { text: text.into(), charts: charts.into_iter().filter(has_points).collect(), table }
-    }
-}
-
-impl Table {
-    pub fn new(
-        caption: impl Into<String>,
-        header: impl IntoIterator<Item: Into<String>>,
-        rows: impl IntoIterator<Item = Vec<String>>,
-    ) -> Self {
-        let header = header.into_iter().map(Into::into).collect();
-        Self { caption: caption.into(), header, rows: rows.into_iter().collect() }
+        let mut charts: Vec<_> = charts.into_iter().filter(Chart::has_figures).collect();
+        chart::share_axes(&mut charts);
+        let tables = tables.into_iter().filter(|table| !table.rows.is_empty()).collect();
+        Self { folded_under: None, text: text.into(), charts, tables }
     }
 
-    /// In aligned columns, for a terminal.
-    pub fn to_text(&self) -> String {
-        let lines = || [&self.header].into_iter().chain(&self.rows);
-        let width =
-            |column: usize| lines().map(|line| line[column].chars().count()).max().unwrap_or(0);
-        let mut text = format!("{}\n", self.caption);
-        for line in lines() {
-            let cells =
-                line.iter().enumerate().map(|(column, cell)| match (column, width(column)) {
-                    (0, width) => format!("{cell:<width$}"),
-                    (_, width) => format!("{cell:>width$}"),
-                });
-            text += cells.collect::<Vec<_>>().join("  ").trim_end();
-            text.push('\n');
-        }
-        text
+    pub fn table(table: Table) -> Self {
+        Self::new("", [], [table])
+    }
+
+    pub fn folded(self, question: impl Into<String>) -> Self {
+        Self { folded_under: Some(question.into()), ..self }
     }
 }

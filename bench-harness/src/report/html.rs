@@ -1,12 +1,14 @@
 //! The report as one self-contained page. Maud escapes all text.
 
-use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::document::{Document, TITLE, Table};
-use super::svg;
+use super::chart::{self, Chart};
+use super::document::{Document, Glance, Part};
+use crate::folder::TITLE;
+use crate::subjects::Subject;
+use crate::table::{Cell, Standing, Table};
 
-pub(super) fn page(document: &Document) -> Result<String> {
+pub(super) fn page(document: &Document) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -17,50 +19,109 @@ pub(super) fn page(document: &Document) -> Result<String> {
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
-                h1 { (TITLE) }
-                @for warning in &document.warnings { p.warning { (warning) } }
-                ul.verdict { @for sentence in &document.verdict { li { (sentence) } } }
-                @if let Some(summary) = &document.summary {
-                    p { (summary.caption) }
-                    (table(summary))
+                nav aria-label="Contents" {
+                    a href="#top" { "At a glance" }
+                    @for section in &document.sections {
+                        a href={ "#" (section.anchor()) } { (section.topic) }
+                    }
                 }
-                @for section in &document.sections {
-                    h2 { (section.question) }
-                    @for part in &section.parts {
-                        p { (part.text) }
-                        @if part.charts.is_empty() {
-                            (table(&part.table))
-                        } @else {
-                            .charts {
-                                @for chart in &part.charts {
-                                    figure role="img" aria-label=(chart.title) {
-                                        (PreEscaped(svg::draw(chart)?))
-                                    }
-                                }
-                            }
-                            details {
-                                summary { "Table: " (part.table.caption) }
-                                (table(&part.table))
-                            }
+                main {
+                    header #top { h1 { (TITLE) } p { (document.byline) } }
+                    @for warning in &document.warnings { p.warning { (warning) } }
+                    (glance(&document.glance))
+                    @for section in &document.sections {
+                        section id=(section.anchor()) {
+                            h2 { (section.question) }
+                            @if !section.answer.is_empty() { p.answer { (section.answer) } }
+                            @for it in &section.parts { (part(it)) }
                         }
                     }
                 }
-                h2 { "Machine and method" }
-                (table(&document.machine))
-                @for paragraph in document.method { p { (paragraph) } }
             }
         }
     };
-    Ok(page.into_string())
+    page.into_string()
+}
+
+fn glance(glance: &Glance) -> Markup {
+    html! {
+        ul.picks {
+            @for pick in &glance.picks {
+                li style=(colour(pick.subject)) {
+                    span.job { (pick.job) }
+                    strong { (pick.subject.name) }
+                    span { (pick.reason) }
+                    small { (pick.caveat) }
+                }
+            }
+        }
+        @if let Some(scorecard) = &glance.scorecard { .scorecard { (table(scorecard)) } }
+        (charts(&glance.charts))
+    }
+}
+
+fn part(part: &Part) -> Markup {
+    let tables = html! { @for it in &part.tables { (table(it)) } };
+    let body = html! {
+        @if !part.text.is_empty() { p { (part.text) } }
+        (charts(&part.charts))
+        @if part.charts.is_empty() || part.folded_under.is_some() {
+            (tables)
+        } @else if !part.tables.is_empty() {
+            details { summary { "What are the figures?" } (tables) }
+        }
+    };
+    html! {
+        @if let Some(question) = &part.folded_under {
+            details { summary { (question) } (body) }
+        } @else {
+            (body)
+        }
+    }
+}
+
+fn charts(charts: &[Chart]) -> Markup {
+    html! {
+        @if !charts.is_empty() {
+            .charts { @for it in charts { figure { (PreEscaped(chart::draw(it))) } } }
+        }
+    }
 }
 
 fn table(table: &Table) -> Markup {
     html! {
+        @if !table.caption.is_empty() { p.caption { (table.caption) } }
         .scroll {
             table {
-                thead { tr { @for name in &table.header { th { (name) } } } }
-                tbody { @for row in &table.rows { tr { @for cell in row { td { (cell) } } } } }
+                thead { tr {
+                    @for column in &table.columns { th.figure[column.is_figures] { (column.header) } }
+                } }
+                tbody { @for row in &table.rows { tr {
+                    @for (it, column) in row.iter().zip(&table.columns) {
+                        td.figure[column.is_figures] { (cell(it)) }
+                    }
+                } } }
             }
         }
     }
+}
+
+fn cell(cell: &Cell) -> Markup {
+    let standing = cell.standing.map(|standing| match standing {
+        Standing::Ahead => "ahead",
+        Standing::Level => "level",
+        Standing::Behind => "behind",
+    });
+    html! {
+        @if let Some(subject) = cell.subject {
+            span.subject.ours[subject.ours] style=(colour(subject)) { (cell.text) }
+        } @else {
+            (cell.text)
+        }
+        @if !cell.aside.is_empty() { small class=[standing] { (cell.aside) } }
+    }
+}
+
+fn colour(subject: &Subject) -> String {
+    format!("--subject: #{:06x}", subject.colour)
 }

@@ -2,50 +2,91 @@
 
 use std::fmt::{self, Write};
 
-use super::document::{Document, TITLE, Table};
+use super::chart::Chart;
+use super::document::{Document, Part, Pick};
+use crate::folder::TITLE;
+use crate::table::{Cell, Table};
 
 pub(super) fn page(document: &Document) -> Result<String, fmt::Error> {
-    let mut page = format!("# {TITLE}\n\n");
+    let mut page = format!("# {TITLE}\n");
+    paragraph(&mut page, &document.byline)?;
     for warning in &document.warnings {
-        writeln!(page, "> **{}**\n", escape(warning))?;
+        writeln!(page, "\n> **{}**", escape(warning))?;
     }
-    for sentence in &document.verdict {
-        writeln!(page, "- {}", escape(sentence))?;
+    writeln!(page)?;
+    for Pick { job, subject, reason, caveat } in &document.glance.picks {
+        let line = format!("- {job}: **{}**. {} {}", subject.name, escape(reason), escape(caveat));
+        writeln!(page, "{}", line.trim_end())?;
     }
-    if let Some(summary) = &document.summary {
-        writeln!(page, "\n{}\n\n{}", escape(&summary.caption), table(summary))?;
-    }
+    document.glance.scorecard.iter().try_for_each(|it| table(&mut page, it))?;
+    charts(&mut page, &document.glance.charts)?;
+
+    let links = document.sections.iter().map(|it| format!("[{}](#{})", it.topic, it.anchor()));
+    writeln!(page, "\n{}", Vec::from_iter(links).join(" · "))?;
     for section in &document.sections {
         writeln!(page, "\n## {}", section.question)?;
-        for part in &section.parts {
-            writeln!(page, "\n{}\n", escape(&part.text))?;
-            for chart in &part.charts {
-                writeln!(page, "![{}]({})", escape(&chart.title), chart.path())?;
-            }
-            if part.charts.is_empty() {
-                writeln!(page, "{}", table(&part.table))?;
-            } else {
-                let (caption, table) = (escape(&part.table.caption), table(&part.table));
-                writeln!(
-                    page,
-                    "\n<details><summary>Table: {caption}</summary>\n\n{table}\n\n</details>"
-                )?;
-            }
-        }
-    }
-    writeln!(page, "\n## Machine and method\n\n{}", table(&document.machine))?;
-    for paragraph in document.method {
-        writeln!(page, "\n{}", escape(paragraph))?;
+        paragraph(&mut page, &section.answer)?;
+        section.parts.iter().try_for_each(|it| part(&mut page, it))?;
     }
     Ok(page)
 }
 
-fn table(table: &Table) -> String {
-    let line = |cells: &Vec<String>| {
-        format!("| {} |", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "))
+fn part(page: &mut String, part: &Part) -> fmt::Result {
+    let fold = |page: &mut String, question| {
+        writeln!(page, "\n<details><summary>{}</summary>", escape(question))
     };
-    let head = [line(&table.header), format!("|{}", "---|".repeat(table.header.len()))];
-    head.into_iter().chain(table.rows.iter().map(line)).collect::<Vec<_>>().join("\n")
+    let folds_tables =
+        part.folded_under.is_none() && !part.charts.is_empty() && !part.tables.is_empty();
+    if let Some(question) = &part.folded_under {
+        fold(page, question.as_str())?;
+    }
+    paragraph(page, &part.text)?;
+    charts(page, &part.charts)?;
+    if folds_tables {
+        fold(page, "What are the figures?")?;
+    }
+    part.tables.iter().try_for_each(|it| table(page, it))?;
+    if folds_tables || part.folded_under.is_some() {
+        writeln!(page, "\n</details>")?;
+    }
+    Ok(())
+}
+
+fn paragraph(page: &mut String, text: &str) -> fmt::Result {
+    if text.is_empty() { Ok(()) } else { writeln!(page, "\n{}", escape(text)) }
+}
+
+/// On one line, so that they stand side by side where there is room.
+fn charts(page: &mut String, charts: &[Chart]) -> fmt::Result {
+    let images =
+        charts.iter().map(|chart| format!("![{}]({})", escape(&chart.title), chart.path()));
+    if charts.is_empty() {
+        Ok(())
+    } else {
+        writeln!(page, "\n{}", Vec::from_iter(images).join(" "))
+    }
+}
+
+fn table(page: &mut String, table: &Table) -> fmt::Result {
+    fn line(page: &mut String, cells: impl Iterator<Item = String>) -> fmt::Result {
+        writeln!(page, "| {} |", Vec::from_iter(cells).join(" | "))
+    }
+    paragraph(page, &table.caption)?;
+    writeln!(page)?;
+    line(page, table.columns.iter().map(|column| escape(&column.header)))?;
+    line(page, table.columns.iter().map(|it| if it.is_figures { "--:" } else { "---" }.into()))?;
+    table.rows.iter().try_for_each(|row| line(page, row.iter().map(cell)))
+}
+
+fn cell(cell: &Cell) -> String {
+    let mut text = escape(&cell.text);
+    if cell.subject.is_some_and(|it| it.ours) {
+        text = format!("**{text}**");
+    }
+    if !cell.aside.is_empty() {
+        text += &format!("<br><sub>{}</sub>", escape(&cell.aside));
+    }
+    text
 }
 
 /// Character references stay text both in Markdown and in the HTML within it.

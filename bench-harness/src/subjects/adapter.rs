@@ -1,34 +1,15 @@
 //! The one interface through which every subject is measured.
 
-use anyhow::Result;
-use bloomlab_core::VectorPath;
+use std::path::Path;
 
+use anyhow::{Result, bail};
+
+use super::request::{Mode, Request};
 use crate::keys::{AnyKey, Keys};
-use crate::results::Mode;
-
-/// The filter that an experiment asks a subject for.
-#[derive(Clone, Copy, Debug)]
-pub struct Request {
-    /// The keys that it is to hold.
-    pub capacity: u64,
-    /// The false-positive rate that it is to have.
-    pub rate: f64,
-    /// Whether its keys will be text, not integers.
-    pub text: bool,
-    /// The instructions that bloomlab's filters run on.
-    pub path: VectorPath,
-}
-
-impl Request {
-    /// A request for integer keys, on the best vector path.
-    pub fn new(capacity: u64, rate: f64) -> Self {
-        Self { capacity, rate, text: false, path: VectorPath::best() }
-    }
-}
 
 /// What a subject implements. The loops around these calls are compiled for each subject, so the
 /// calls inline as they would in a user's program.
-pub trait Adapter: Sized {
+pub trait Adapter: Sized + Send + Sync + 'static {
     /// An empty filter, through the library's own sizing where it has any.
     fn new(request: Request) -> Result<Self>;
     /// The bytes that it holds.
@@ -51,6 +32,21 @@ pub trait Adapter: Sized {
     /// Ends the inserts, for a static filter.
     fn finish(&mut self) -> Result<()> {
         Ok(())
+    }
+
+    /// Writes it to a file and waits for the disk, for a subject that saves.
+    fn save(&self, _path: &Path) -> Result<()> {
+        bail!("this subject does not save")
+    }
+
+    /// Replaces it with what [`save`](Self::save) wrote.
+    fn load(&mut self, _path: &Path) -> Result<()> {
+        bail!("this subject does not load")
+    }
+
+    /// Opens a saved filter's bytes without copying them. False means that the subject cannot.
+    fn view(_bytes: &[u8]) -> Result<bool> {
+        Ok(false)
     }
 
     /// Inserts in one of the subject's modes, and counts the keys refused.
@@ -85,7 +81,8 @@ pub trait Adapter: Sized {
     /// Single lookups in which the next key's address waits for the last answer.
     #[inline(never)]
     fn contains_chained(&self, keys: &[impl AnyKey], present: &mut [bool]) {
-        // The offset is always 0. Masking would do too, but the compiler makes a branch of that.
+        // The offset added to `i` is always 0, but the CPU cannot know that until it has the last
+        // answer. A mask would do the same, but the compiler turns it into a branch.
         let (zero, mut last) = (std::hint::black_box(0), false);
         for (i, present) in present.iter_mut().enumerate() {
             last = self.contains(keys[i + (usize::from(last) + zero) / 2]);
@@ -96,7 +93,7 @@ pub trait Adapter: Sized {
 
 /// An [`Adapter`] with its type and its keys' type erased, at one virtual call a batch.
 #[expect(missing_docs)]
-pub trait AnyFilter {
+pub trait DynAdapter: Send + Sync {
     fn memory_bytes(&self) -> usize;
     fn insert(&mut self, keys: Keys<'_>, mode: Mode) -> usize;
     fn k(&self) -> usize;
@@ -104,6 +101,9 @@ pub trait AnyFilter {
     fn contains(&self, keys: Keys<'_>, present: &mut [bool], mode: Mode);
     fn contains_chained(&self, keys: Keys<'_>, present: &mut [bool]);
     fn remove(&mut self, keys: Keys<'_>, mode: Mode);
+    fn save(&self, path: &Path) -> Result<()>;
+    fn load(&mut self, path: &Path) -> Result<()>;
+    fn view(&self, bytes: &[u8]) -> Result<bool>;
 }
 
 macro_rules! either_type {
@@ -115,7 +115,7 @@ macro_rules! either_type {
     };
 }
 
-impl<A: Adapter> AnyFilter for A {
+impl<A: Adapter> DynAdapter for A {
     fn memory_bytes(&self) -> usize {
         Adapter::memory_bytes(self)
     }
@@ -142,5 +142,17 @@ impl<A: Adapter> AnyFilter for A {
 
     fn remove(&mut self, keys: Keys<'_>, mode: Mode) {
         either_type!(keys => self.remove_all(keys, mode));
+    }
+
+    fn save(&self, path: &Path) -> Result<()> {
+        Adapter::save(self, path)
+    }
+
+    fn load(&mut self, path: &Path) -> Result<()> {
+        Adapter::load(self, path)
+    }
+
+    fn view(&self, bytes: &[u8]) -> Result<bool> {
+        A::view(bytes)
     }
 }

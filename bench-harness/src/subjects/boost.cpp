@@ -8,20 +8,44 @@
 #include <boost/bloom.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <string_view>
+#include <tuple>
 #include <utility>
+
+// Defined in boost.rs.
+extern "C" void* harness_allocate(std::size_t bytes);
+extern "C" void harness_free(void* block, std::size_t bytes);
 
 namespace {
 
 namespace bloom = boost::bloom;
 
-// `Text` and `Call` are as in boost.rs.
+// `Text`, `Call` and `Layout` are as in boost.rs.
 struct Text {
   const char* start;
   std::size_t length;
 };
 
 enum Call : std::uint32_t { single, bulk, chained };
+enum Layout : std::uint32_t { classic, multiblock32, multiblock64, wide32, wide64 };
+
+// The harness's allocator, so that Boost gets huge pages as every other subject does.
+template <class T>
+struct Allocator {
+  using value_type = T;
+  Allocator() = default;
+  template <class U>
+  Allocator(const Allocator<U>&) {}
+  bool operator==(const Allocator&) const { return true; }
+  bool operator!=(const Allocator&) const { return false; }
+
+  T* allocate(std::size_t count) {
+    if (void* block = harness_allocate(count * sizeof(T))) return static_cast<T*>(block);
+    throw std::bad_alloc();
+  }
+  void deallocate(T* block, std::size_t count) { harness_free(block, count * sizeof(T)); }
+};
 
 }  // namespace
 
@@ -34,8 +58,8 @@ struct boost::hash<Text> {
   }
 };
 
-struct AnyFilter {
-  virtual ~AnyFilter() = default;
+struct Shim {
+  virtual ~Shim() = default;
   virtual std::size_t bytes() const = 0;
   virtual std::size_t k() const = 0;
   virtual void insert(const void* keys, std::size_t count, Call call) = 0;
@@ -45,11 +69,11 @@ struct AnyFilter {
 namespace {
 
 template <class Filter>
-struct Wrapped final : AnyFilter {
+struct Wrapped final : Shim {
   using Key = typename Filter::value_type;
   Filter filter;
 
-  explicit Wrapped(std::size_t bits) : filter(bits) {}
+  Wrapped(std::size_t keys, double rate) : filter(keys, rate) {}
 
   std::size_t bytes() const override { return filter.capacity() / 8; }
   std::size_t k() const override { return Filter::k; }
@@ -77,27 +101,48 @@ struct Wrapped final : AnyFilter {
   }
 };
 
+using Make = Shim* (*)(std::size_t keys, double rate);
+
 // K is fixed at compile time. As for bloomlab's filters, a larger one has to save 1% of the memory.
 template <class Key, class Subfilter, std::size_t... K>
-AnyFilter* best_k(std::size_t keys, double rate) {
+Make best_k(std::size_t keys, double rate) {
   std::size_t least = SIZE_MAX;
-  AnyFilter* (*make)(std::size_t) = nullptr;
+  Make best = nullptr;
   auto consider = [&](auto k) {
-    using Filter = bloom::filter<Key, decltype(k)::value, Subfilter>;
+    using Filter = bloom::filter<Key, decltype(k)::value, Subfilter, 0, boost::hash<Key>,
+                                 Allocator<unsigned char>>;
     std::size_t bits = Filter::capacity_for(keys, rate);
-    if (make && bits >= 0.99 * least) return;
+    if (best && bits >= 0.99 * least) return;
     least = bits;
-    make = [](std::size_t bits) -> AnyFilter* { return new Wrapped<Filter>(bits); };
+    best = [](std::size_t keys, double rate) -> Shim* { return new Wrapped<Filter>(keys, rate); };
   };
   (consider(std::integral_constant<std::size_t, K>()), ...);
-  return make(least);
+  return best;
 }
 
 template <class Key>
-AnyFilter* make(std::uint32_t layout, std::size_t keys, double rate) {
-  if (layout == 32) return best_k<Key, bloom::fast_multiblock32<8>, 1, 2, 3, 4, 5>(keys, rate);
-  if (layout == 64) return best_k<Key, bloom::fast_multiblock64<8>, 1, 2, 3, 4, 5>(keys, rate);
-  return best_k<Key, bloom::block<unsigned char, 1>, 2, 3, 5, 6, 8, 9, 13, 16, 19, 29>(keys, rate);
+Make choose(Layout layout, std::size_t keys, double rate) {
+  switch (layout) {
+    case multiblock32: return best_k<Key, bloom::fast_multiblock32<8>, 1, 2, 3, 4, 5>(keys, rate);
+    case multiblock64: return best_k<Key, bloom::fast_multiblock64<8>, 1, 2, 3, 4>(keys, rate);
+    case wide32: return best_k<Key, bloom::fast_multiblock32<16>, 1>(keys, rate);
+    case wide64: return best_k<Key, bloom::fast_multiblock64<16>, 1>(keys, rate);
+    default:
+      return best_k<Key, bloom::block<unsigned char, 1>, 2, 3, 5, 6, 8, 9, 13, 16, 19, 29>(keys, rate);
+  }
+}
+
+// A user chooses K once, in the source. So the last choice is kept, and the search for it is not
+// repeated where making filters is timed.
+template <class Key>
+Shim* make(Layout layout, std::size_t keys, double rate) {
+  thread_local std::tuple<Layout, std::size_t, double> asked;
+  thread_local Make chosen = nullptr;
+  if (!chosen || asked != std::tuple(layout, keys, rate)) {
+    chosen = choose<Key>(layout, keys, rate);
+    asked = {layout, keys, rate};
+  }
+  return chosen(keys, rate);
 }
 
 }  // namespace
@@ -106,7 +151,7 @@ extern "C" {
 
 std::uint32_t shim_version() { return BOOST_VERSION; }
 
-AnyFilter* shim_new(std::uint32_t layout, bool text, std::size_t keys, double rate) {
+Shim* shim_new(Layout layout, bool text, std::size_t keys, double rate) {
   try {
     return text ? make<Text>(layout, keys, rate) : make<std::uint64_t>(layout, keys, rate);
   } catch (...) {
@@ -114,17 +159,17 @@ AnyFilter* shim_new(std::uint32_t layout, bool text, std::size_t keys, double ra
   }
 }
 
-void shim_delete(AnyFilter* filter) { delete filter; }
+void shim_delete(Shim* filter) { delete filter; }
 
-std::size_t shim_bytes(const AnyFilter* filter) { return filter->bytes(); }
+std::size_t shim_bytes(const Shim* filter) { return filter->bytes(); }
 
-std::size_t shim_k(const AnyFilter* filter) { return filter->k(); }
+std::size_t shim_k(const Shim* filter) { return filter->k(); }
 
-void shim_insert(AnyFilter* filter, const void* keys, std::size_t count, Call call) {
+void shim_insert(Shim* filter, const void* keys, std::size_t count, Call call) {
   filter->insert(keys, count, call);
 }
 
-void shim_contains(const AnyFilter* filter, const void* keys, std::size_t count, bool* present,
+void shim_contains(const Shim* filter, const void* keys, std::size_t count, bool* present,
                    Call call) {
   filter->contains(keys, count, present, call);
 }

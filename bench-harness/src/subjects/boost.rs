@@ -2,19 +2,30 @@
 
 #![allow(unsafe_code)]
 
+use std::alloc::{self, Layout};
 use std::ffi::c_void;
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::{Adapter, Request};
+use super::adapter::Adapter;
+use super::request::{Mode, Request};
 use crate::keys::{AnyKey, Keys};
-use crate::results::Mode;
 
+/// A text key as C++ reads it.
 #[repr(C)]
 struct Text {
-    start: *const u8,
+    start: usize,
     length: usize,
+}
+
+/// Whether a `&[u8]` is laid out as a [`Text`], so that Boost pays for no copy of the keys. It is
+/// in every Rust so far, but the language does not promise it.
+fn slices_are_text() -> bool {
+    let slice: &[u8] = b"probe";
+    // SAFETY: the sizes are checked at compile time, and any bits make a `Text`.
+    let text: Text = unsafe { std::mem::transmute(slice) };
+    (text.start, text.length) == (slice.as_ptr().addr(), slice.len())
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +46,7 @@ type Handle = NonNull<c_void>;
 
 unsafe extern "C" {
     safe fn shim_version() -> u32;
-    safe fn shim_new(layout: u32, text: bool, keys: usize, rate: f64) -> Option<Handle>;
+    fn shim_new(layout: u32, text: bool, keys: usize, rate: f64) -> Option<Handle>;
     fn shim_delete(filter: Handle);
     fn shim_bytes(filter: Handle) -> usize;
     fn shim_k(filter: Handle) -> usize;
@@ -43,26 +54,46 @@ unsafe extern "C" {
     fn shim_contains(filter: Handle, keys: *const c_void, count: usize, out: *mut bool, call: Call);
 }
 
+/// The alignment that C++ expects of any allocation.
+const ALIGNMENT: usize = 16;
+
+#[unsafe(no_mangle)]
+extern "C" fn harness_allocate(bytes: usize) -> *mut u8 {
+    match Layout::from_size_align(bytes.max(1), ALIGNMENT) {
+        // SAFETY: the size is not zero.
+        Ok(layout) => unsafe { alloc::alloc(layout) },
+        Err(_) => ptr::null_mut(),
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn harness_free(block: *mut u8, bytes: usize) {
+    // SAFETY: C++ passes a block from `harness_allocate` with the size that it asked for.
+    unsafe { alloc::dealloc(block, Layout::from_size_align_unchecked(bytes.max(1), ALIGNMENT)) }
+}
+
 /// The version of the Boost headers, such as "1.91".
 pub fn version() -> String {
     format!("{}.{}", shim_version() / 100_000, shim_version() / 100 % 1000)
 }
 
-/// A filter whose blocks are of 32-bit or 64-bit words, or for 1 the classic filter.
+/// A Boost filter. `LAYOUT` is a value of the enum `Layout` in `boost.cpp`.
 pub(super) struct Boost<const LAYOUT: u32> {
     filter: Handle,
     text: bool,
 }
 
+// SAFETY: the C++ filter is owned through this handle alone, and is tied to no thread.
+unsafe impl<const LAYOUT: u32> Send for Boost<LAYOUT> {}
+// SAFETY: through `&self`, only its const methods are called, and they write nothing.
+unsafe impl<const LAYOUT: u32> Sync for Boost<LAYOUT> {}
+
 impl<const LAYOUT: u32> Boost<LAYOUT> {
-    /// Lends `keys` as an array, just as long, of the type that the C++ filter was made for.
+    /// Passes `keys` to `work` as a C array, after checking that the filter was made for their type.
     fn with_array(&self, keys: &[impl AnyKey], work: impl FnOnce(*const c_void)) {
         match (AnyKey::batch(keys), self.text) {
             (Keys::Ints(ints), false) if ints.len() == keys.len() => work(ints.as_ptr().cast()),
-            (Keys::Text(texts), true) if texts.len() == keys.len() => {
-                let text = |key: &&[u8]| Text { start: key.as_ptr(), length: key.len() };
-                work(texts.iter().map(text).collect::<Vec<_>>().as_ptr().cast());
-            }
+            (Keys::Text(texts), true) if texts.len() == keys.len() => work(texts.as_ptr().cast()),
             _ => panic!("the keys are not of the type requested"),
         }
     }
@@ -77,10 +108,12 @@ impl<const LAYOUT: u32> Boost<LAYOUT> {
 }
 
 impl<const LAYOUT: u32> Adapter for Boost<LAYOUT> {
-    fn new(Request { capacity, rate, text, .. }: Request) -> Result<Self> {
-        let filter =
-            shim_new(LAYOUT, text, capacity as usize, rate).context("threw an exception")?;
-        Ok(Self { filter, text })
+    fn new(request: Request) -> Result<Self> {
+        let Request { capacity, rate, text, .. } = request.checked()?;
+        ensure!(!text || slices_are_text(), "this compiler's slices cannot be passed to C++");
+        // SAFETY: Boost requires a rate from 0 to 1, which was just checked.
+        let filter = unsafe { shim_new(LAYOUT, text, capacity as usize, rate) };
+        Ok(Self { filter: filter.context("threw an exception")?, text })
     }
 
     fn memory_bytes(&self) -> usize {

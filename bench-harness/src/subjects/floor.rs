@@ -1,43 +1,47 @@
-//! The machine's floor: one prefetched, random cache line a key, with no hashing and no bits.
+//! The machine's floor: reading or writing cache lines at given offsets, with no hashing.
+//!
+//! Its keys are the numbers of the lines. A plain loop is fastest in the cache and a prefetching
+//! one past it, so they are its two modes, and the report takes the faster.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use bloomlab_blocked::BlockedFilter;
 use bloomlab_core::kit::{LINE_BITS, Lines, Prefetcher};
 
-use super::{Adapter, Request};
+use super::adapter::Adapter;
+use super::request::{Mode, Request};
 use crate::keys::AnyKey;
-use crate::results::Mode;
 
-const AHEAD: usize = 64;
+/// How many lines are on their way at once.
+const AHEAD: usize = 128;
 
-/// As much memory as the blocked filter has, allocated the same way.
+/// As much memory as the blocked filter has, allocated in the same way.
 pub(super) struct Floor(Lines);
 
-/// The keys are random, so they serve as their own hashes.
+/// An integer is its own digest.
 #[inline(always)]
-fn line_of(key: impl AnyKey, lines: usize) -> usize {
-    ((u128::from(key.digest()) * lines as u128) >> 64) as usize
+fn line(key: impl AnyKey) -> usize {
+    key.digest() as usize
 }
 
-/// The line of each key, with that of a later key on its way.
+/// Calls `visit` with each key's line and one of `items`, some time after `fetch` with that line.
 #[inline(always)]
-fn lines_of<'a, K: AnyKey>(
-    keys: &'a [K],
-    bitmap: &Lines,
-) -> impl Iterator<Item = usize> + use<'a, K> {
-    let (memory, lines) = (Prefetcher::new(bitmap), bitmap.len());
-    keys.iter().take(AHEAD).for_each(|&key| memory.fetch(line_of(key, lines)));
-    keys.iter().enumerate().map(move |(i, &key)| {
-        if let Some(&later) = keys.get(i + AHEAD) {
-            memory.fetch(line_of(later, lines));
-        }
-        line_of(key, lines)
-    })
+fn prefetched<T>(
+    keys: &[impl AnyKey],
+    mut items: impl Iterator<Item = T>,
+    fetch: impl Fn(usize),
+    mut visit: impl FnMut(usize, T),
+) {
+    let (first, later) = keys.split_at(AHEAD.min(keys.len()));
+    first.iter().for_each(|&key| fetch(line(key)));
+    for ((&later, &key), item) in later.iter().zip(keys).zip(items.by_ref()) {
+        fetch(line(later));
+        visit(line(key), item);
+    }
+    keys[later.len()..].iter().zip(items).for_each(|(&key, item)| visit(line(key), item));
 }
 
 impl Adapter for Floor {
     fn new(request: Request) -> Result<Self> {
-        ensure!(!request.text, "the floor is measured on integers only");
         let plan = BlockedFilter::builder().capacity(request.capacity).rate(request.rate).plan()?;
         Ok(Self(Lines::zeroed(plan.bits / LINE_BITS)?))
     }
@@ -47,24 +51,33 @@ impl Adapter for Floor {
     }
 
     fn insert(&mut self, key: impl AnyKey) -> bool {
-        self.insert_all(&[key], Mode::Batch) == 0
+        self.0[line(key)][0] = 1;
+        true
     }
 
+    #[inline(always)]
     fn contains(&self, key: impl AnyKey) -> bool {
-        self.0[line_of(key, self.0.len())][0] != 0
+        self.0[line(key)][0] != 0
     }
 
-    fn insert_all(&mut self, keys: &[impl AnyKey], _: Mode) -> usize {
-        let chosen = lines_of(keys, &self.0);
-        let lines = &mut *self.0;
-        chosen.for_each(|line| lines[line][0] |= 1);
+    fn insert_all(&mut self, keys: &[impl AnyKey], mode: Mode) -> usize {
+        let (memory, lines) = (Prefetcher::new(&self.0), &mut *self.0);
+        let mut write = |line: usize, ()| lines[line][0] = 1;
+        match mode {
+            Mode::Batch => {
+                prefetched(keys, std::iter::repeat(()), |line| memory.fetch(line), write)
+            }
+            _ => keys.iter().for_each(|&key| write(line(key), ())),
+        }
         0
     }
 
-    fn contains_all(&self, keys: &[impl AnyKey], present: &mut [bool], _: Mode) {
-        let lines = &*self.0;
-        for (line, present) in lines_of(keys, &self.0).zip(present) {
-            *present = lines[line][0] != 0;
+    fn contains_all(&self, keys: &[impl AnyKey], present: &mut [bool], mode: Mode) {
+        let (memory, lines) = (Prefetcher::new(&self.0), &*self.0);
+        let read = |line: usize, present: &mut bool| *present = lines[line][0] != 0;
+        match mode {
+            Mode::Batch => prefetched(keys, present.iter_mut(), |line| memory.fetch(line), read),
+            _ => self.contains_each(keys, present),
         }
     }
 }

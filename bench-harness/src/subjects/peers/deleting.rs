@@ -3,13 +3,14 @@
 use std::hash::{BuildHasher, Hasher};
 
 use anyhow::{Result, anyhow};
+use autoscale_cuckoo_filter::CuckooFilterBuilder;
 use fastbloom_rs::{CountingBloomFilter, Deletable, FilterBuilder, Membership};
-use hashbrown::HashSet;
+use foldhash::fast::{FixedState, FoldHasher};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::with_bytes;
-use crate::keys::{AnyKey, KeyValue};
-use crate::subjects::{Adapter, Request};
+use crate::keys::AnyKey;
+use crate::subjects::adapter::Adapter;
+use crate::subjects::request::{GROWTH_LIMIT, Request};
 
 impl Adapter for CountingBloomFilter {
     fn new(request: Request) -> Result<Self> {
@@ -21,41 +22,86 @@ impl Adapter for CountingBloomFilter {
     }
 
     fn insert(&mut self, key: impl AnyKey) -> bool {
-        with_bytes(key, |bytes| self.add(bytes));
+        key.with_bytes(|bytes| self.add(bytes));
         true
     }
 
     fn contains(&self, key: impl AnyKey) -> bool {
-        with_bytes(key, |bytes| Membership::contains(self, bytes))
+        key.with_bytes(|bytes| Membership::contains(self, bytes))
     }
 
     fn remove(&mut self, key: impl AnyKey) {
-        with_bytes(key, |bytes| Deletable::remove(self, bytes));
+        key.with_bytes(|bytes| Deletable::remove(self, bytes));
     }
 }
 
-/// Through its fingerprint calls, which are faster than its streaming hasher.
-impl Adapter for qfilter::Filter {
+/// qfilter, through its fingerprint calls, which are faster than its streaming hasher.
+pub(crate) struct Qfilter<const GROWS: bool>(qfilter::Filter);
+
+impl<const GROWS: bool> Adapter for Qfilter<GROWS> {
     fn new(request: Request) -> Result<Self> {
-        Self::new(request.capacity, request.rate)
-            .map_err(|error| anyhow!("refused the size: {error}"))
+        let made = match GROWS {
+            true => qfilter::Filter::new_resizeable(request.start(), GROWTH_LIMIT, request.rate),
+            false => qfilter::Filter::new(request.capacity, request.rate),
+        };
+        made.map(Self).map_err(|error| anyhow!("refused the size: {error}"))
     }
 
     fn memory_bytes(&self) -> usize {
-        self.memory_usage()
+        self.0.memory_usage()
     }
 
     fn insert(&mut self, key: impl AnyKey) -> bool {
         // A filter that deletes has to count a key that already tests present.
-        self.insert_fingerprint(true, with_bytes(key, xxh3_64)).is_ok()
+        self.0.insert_fingerprint(true, key.with_bytes(xxh3_64)).is_ok()
     }
 
     fn contains(&self, key: impl AnyKey) -> bool {
-        self.contains_fingerprint(with_bytes(key, xxh3_64))
+        self.0.contains_fingerprint(key.with_bytes(xxh3_64))
     }
 
     fn remove(&mut self, key: impl AnyKey) {
-        self.remove_fingerprint(with_bytes(key, xxh3_64));
+        self.0.remove_fingerprint(key.with_bytes(xxh3_64));
+    }
+}
+
+/// A cuckoo filter's inserts start to fail when about 95% of its slots are taken.
+fn cuckoo_slots(request: Request) -> usize {
+    request.capacity as usize * 21 / 20
+}
+
+/// A cuckoo filter whose fingerprints are as wide as the rate needs. It is given hashes, so it
+/// names no type of key.
+pub(crate) type AutoscaleCuckoo = autoscale_cuckoo_filter::CuckooFilter<(), FoldHasher<'static>>;
+
+impl Adapter for AutoscaleCuckoo {
+    fn new(request: Request) -> Result<Self> {
+        // It keeps half of the rate for tables that it may add later. Sized in advance, it adds none.
+        Ok(CuckooFilterBuilder::new()
+            .initial_capacity(cuckoo_slots(request))
+            .false_positive_probability((2.0 * request.rate).min(1.0))
+            .hasher(FixedState::default().build_hasher())
+            .finish())
+    }
+
+    fn memory_bytes(&self) -> usize {
+        self.bytes()
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, key: impl AnyKey) -> bool {
+        self.add_hash(FixedState::default().hash_one(key));
+        true
+    }
+
+    #[inline(always)]
+    fn contains(&self, key: impl AnyKey) -> bool {
+        self.contains_hash(FixedState::default().hash_one(key))
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, key: impl AnyKey) {
+        self.remove_hash(FixedState::default().hash_one(key));
     }
 }
 
@@ -83,8 +129,7 @@ impl Hasher for CuckooHasher {
 
 impl Adapter for Cuckoo {
     fn new(request: Request) -> Result<Self> {
-        // Inserts start to fail when about 95% of the slots are taken.
-        Ok(Self::with_capacity(request.capacity as usize * 21 / 20))
+        Ok(Self::with_capacity(cuckoo_slots(request)))
     }
 
     fn memory_bytes(&self) -> usize {
@@ -101,49 +146,5 @@ impl Adapter for Cuckoo {
 
     fn remove(&mut self, key: impl AnyKey) {
         self.delete(&key);
-    }
-}
-
-/// The table behind std's `HashSet`, with foldhash. It owns its keys.
-pub(crate) struct ExactSet {
-    ints: HashSet<u64>,
-    text: HashSet<Box<[u8]>>,
-}
-
-impl Adapter for ExactSet {
-    fn new(request: Request) -> Result<Self> {
-        let room = |text| if request.text == text { request.capacity as usize } else { 0 };
-        Ok(Self {
-            ints: HashSet::with_capacity(room(false)),
-            text: HashSet::with_capacity(room(true)),
-        })
-    }
-
-    fn memory_bytes(&self) -> usize {
-        let keys: usize = self.text.iter().map(|key| key.len()).sum();
-        self.ints.allocation_size() + self.text.allocation_size() + keys
-    }
-
-    fn insert(&mut self, key: impl AnyKey) -> bool {
-        match key.value() {
-            KeyValue::Int(int) => self.ints.insert(int),
-            KeyValue::Text(text) => self.text.insert(text.into()),
-        };
-        true
-    }
-
-    #[inline(always)]
-    fn contains(&self, key: impl AnyKey) -> bool {
-        match key.value() {
-            KeyValue::Int(int) => self.ints.contains(&int),
-            KeyValue::Text(text) => self.text.contains(text),
-        }
-    }
-
-    fn remove(&mut self, key: impl AnyKey) {
-        match key.value() {
-            KeyValue::Int(int) => self.ints.remove(&int),
-            KeyValue::Text(text) => self.text.remove(text),
-        };
     }
 }

@@ -1,17 +1,13 @@
 //! Adapters for the other Rust libraries, each at its best settings.
 
+mod classic;
 mod deleting;
-mod inserting;
+mod exact;
+mod fuse;
+mod sbbf;
 
-pub(crate) use self::deleting::{Cuckoo, ExactSet};
-pub(crate) use self::inserting::{Bloomfilter, Foldhash, Fuse, Sbbf};
-use crate::keys::{AnyKey, KeyValue};
-
-/// For libraries that take bytes.
-#[inline(always)]
-fn with_bytes<T>(key: impl AnyKey, work: impl FnOnce(&[u8]) -> T) -> T {
-    match key.value() {
-        KeyValue::Int(int) => work(&int.to_le_bytes()),
-        KeyValue::Text(text) => work(text),
-    }
-}
+pub(crate) use self::classic::{Bloomfilter, Foldhash, Growable};
+pub(crate) use self::deleting::{AutoscaleCuckoo, Cuckoo, Qfilter};
+pub(crate) use self::exact::ExactSet;
+pub(crate) use self::fuse::Fuse;
+pub(crate) use self::sbbf::Sbbf;
