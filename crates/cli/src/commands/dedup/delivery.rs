@@ -70,9 +70,10 @@ impl Delivery {
         self.round.is_some()
     }
 
-    pub fn should_end_round(&self) -> bool {
-        self.room() == 0
-            || self.round.as_ref().is_some_and(|round| round.started.elapsed() > ROUND_TIME)
+    /// Whether a round has begun, and has both room and time for more lines.
+    pub fn round_goes_on(&self) -> bool {
+        let has_time = |round: &Round| round.started.elapsed() < ROUND_TIME;
+        self.room() > 0 && self.round.as_ref().is_some_and(has_time)
     }
 
     /// Writes and removes all of `text` but its last line. `new_lines` have been added to it since
@@ -102,6 +103,7 @@ impl Delivery {
         let for_last = self.wait_until_taken()?;
         self.may_explain = false;
 
+        // Size the next round by how long this one took. The shorter wait was for about one read.
         let one_read = if round.has_written { for_others.min(for_last) } else { for_last };
         let speed_up =
             ROUND_TIME.max(ROUND_READS * one_read).div_duration_f64(for_others + for_last);

@@ -61,14 +61,10 @@ impl Outlet {
             Some(delivery) => delivery.send(text, new_lines),
             None => print(text.drain(..).as_slice()),
         })?;
-        if self
-            .delivery
-            .as_ref()
-            .is_none_or(|delivery| !delivery.is_in_round() || delivery.should_end_round())
-        {
-            self.pause(seen, Duration::ZERO)?;
+        if self.delivery.as_ref().is_some_and(Delivery::round_goes_on) {
+            return Ok(());
         }
-        Ok(())
+        self.pause(seen, Duration::ZERO)
     }
 
     /// Sees every line delivered, and saves `seen` if that is due after no input for `idle`.
