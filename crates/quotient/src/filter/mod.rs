@@ -7,7 +7,7 @@ mod update;
 
 use core::fmt;
 
-use bloomlab_core::kit::{MixedSeed, Spec};
+use bloomlab_core::kit::{MixedSeed, Prefetcher, Spec};
 use bloomlab_core::{Key, Kind, VectorPath};
 
 use crate::shape::Fingerprint;
@@ -58,7 +58,11 @@ impl QuotientFilter {
         keys: &[impl Key],
         buffer: &'a mut [Fingerprint; BATCH],
     ) -> &'a [Fingerprint] {
-        buffer.iter_mut().zip(keys).for_each(|(slot, key)| *slot = self.fingerprint(key));
+        for (at, (slot, key)) in buffer.iter_mut().zip(keys).enumerate() {
+            // The next batch's keys arrive while the table works on this one's.
+            Prefetcher::new(keys).fetch(at + BATCH);
+            *slot = self.fingerprint(key);
+        }
         &buffer[..keys.len()]
     }
 }
