@@ -1,0 +1,51 @@
+//! One key, as a Python object.
+
+use bloomlab::Key;
+use pyo3::exceptions::PyOverflowError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBytes, PyFloat, PyInt, PyString};
+
+use crate::errors::{float_key, not_a_key};
+
+/// The digest that `key` has in Rust, or `None` for a null.
+#[inline(always)]
+pub fn digest(key: &Bound<'_, PyAny>) -> PyResult<Option<u64>> {
+    if let Ok(text) = key.cast_exact::<PyString>() {
+        Ok(Some(text.to_str()?.digest()))
+    } else if key.is_exact_instance_of::<PyInt>()
+        && let Ok(integer) = key.extract::<i64>()
+    {
+        Ok(Some(integer.digest()))
+    } else {
+        digest_other(key)
+    }
+}
+
+/// The rarer types, kept out of the loops.
+#[inline(never)]
+fn digest_other(key: &Bound<'_, PyAny>) -> PyResult<Option<u64>> {
+    static PLAIN: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+
+    if let Ok(bytes) = key.cast::<PyBytes>() {
+        Ok(Some(bytes.as_bytes().digest()))
+    } else if let Ok(text) = key.cast::<PyString>() {
+        Ok(Some(text.to_str()?.digest()))
+    } else if let Ok(integer) = key.cast::<PyInt>() {
+        digest_wide(integer).map(Some)
+    } else if key.is_none() {
+        Ok(None)
+    } else if key.is_instance_of::<PyFloat>() {
+        Err(float_key())
+    } else {
+        let plain = PLAIN.import(key.py(), "bloomlab._keys", "plain")?.call1((key,))?;
+        if plain.is(key) { Err(not_a_key(key.get_type().name()?)) } else { digest(&plain) }
+    }
+}
+
+fn digest_wide(integer: &Bound<'_, PyInt>) -> PyResult<u64> {
+    let signed = integer.extract::<i128>().map(|n| n.digest());
+    signed.or_else(|_| integer.extract::<u128>().map(|n| n.digest())).map_err(|_| {
+        PyOverflowError::new_err("an int key must fit in 128 bits; pass a wider one as bytes")
+    })
+}
