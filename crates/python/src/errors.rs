@@ -16,7 +16,9 @@ pyo3::create_exception!(
 /// Why a key did not go in.
 pub enum Cause {
     /// Only the caller knows how many keys went in before it, and so words the error.
-    Full { capacity: u64 },
+    Full {
+        capacity: u64,
+    },
     Failed(PyErr),
 }
 

@@ -40,7 +40,7 @@ impl Filter {
     fn add(&self, key: &Bound<'_, PyAny>) -> PyResult<bool> {
         let Some(digest) = digest(key)? else { return Ok(false) };
         let new = self.0.write(Some(key.py())).owned_mut()?.insert(digest);
- new.map_err(|cause| cause.raise("the key did not go in"))
+        new.map_err(|cause| cause.raise("the key did not go in"))
     }
 
     /// Inserts all of `keys`.

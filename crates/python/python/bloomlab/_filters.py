@@ -64,16 +64,16 @@ class MappedFilter(Filter):
     meanwhile. `save` to the same path is safe: an open filter keeps the old file.
     """
 
-    __slots__ = ("_path",)
-    _path: str
+    __slots__ = ("path",)
+    path: str
 
     def __new__(cls, path: str | os.PathLike[str]) -> Self:
         self = super().__new__(cls, _native.map(path))
-        self._path = os.path.realpath(path)
+        self.path = os.path.realpath(path)
         return self
 
     def __reduce__(self) -> tuple[type[Self], tuple[str]]:
-        return type(self), (self._path,)
+        return type(self), (self.path,)
 
 
 def load(path: str | os.PathLike[str]) -> Filter:

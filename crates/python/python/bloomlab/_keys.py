@@ -81,8 +81,9 @@ def _pandas_pieces(pandas: Any, array: Any) -> Iterator[object]:
     else:
         # Only pandas knows which objects are its nulls: in a column of text, NaN is one.
         for part in _slices(array):
-            objects = part.astype(object)
-            yield np.where(part.isna(), None, objects).tolist()
+            objects = np.array(part.astype(object))
+            objects[np.asarray(part.isna())] = None
+            yield objects.tolist()
 
 
 def _has_plain_categories(array: Any) -> bool:
