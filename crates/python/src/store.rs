@@ -50,6 +50,10 @@ impl Store {
     #[inline(always)]
     pub fn owned_mut(&mut self) -> PyResult<&mut Bounded> {
         match self {
+            // Renewing a key takes room without being new, so `Bounded` could not keep count.
+            Self::Owned(bounded) if bounded.filter().kind() == Kind::ExpiringBlocked => {
+                Err(PyTypeError::new_err("in Python, an expiring filter only answers lookups"))
+            }
             Self::Owned(bounded) => Ok(bounded),
             _ => Err(only_answers()),
         }

@@ -57,6 +57,12 @@ class GrowingClassicFilter(_SizedFilter):
     _KIND = "growing classic"
 
 
+class ExpiringBlockedFilter(Filter):
+    """A filter that forgets by age, as Rust saved it. `load` opens one, for lookups only."""
+
+    __slots__ = ()
+
+
 class MappedFilter(Filter):
     """A saved blocked or classic filter, read in place, so that processes share one copy.
 
@@ -86,8 +92,11 @@ def from_bytes(data: bytes) -> Filter:
     return _in_its_class(_native.from_bytes(data))
 
 
-_CLASSES = {cls._KIND: cls for cls in _SizedFilter.__subclasses__()}
+_CLASSES: dict[str, type[Filter]] = {
+    **{cls._KIND: cls for cls in _SizedFilter.__subclasses__()},
+    "expiring blocked": ExpiringBlockedFilter,
+}
 
 
 def _in_its_class(made: Filter) -> Filter:
-    return Filter.__new__(_CLASSES.get(made._kind, Filter), made)
+    return Filter.__new__(_CLASSES[made._kind], made)
