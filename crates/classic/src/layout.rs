@@ -1,9 +1,10 @@
 //! Where a classic filter puts a key, and the rate that follows.
 
-use bloomlab_core::kit::{Geometry, Layout, Probe, Prober, State};
+use bloomlab_core::kit::{Geometry, Layout, Probe, Prober, State, in_batches, is_unread, unread};
 use bloomlab_core::{Key, Kind};
 use fearless_simd::{Simd, dispatch};
 
+use crate::bins::Bins;
 use crate::bits::{self, Word};
 use crate::{insert, lookup};
 
@@ -56,7 +57,32 @@ impl Layout for Classic {
         keys: &[impl Key],
         new: &mut [impl From<bool>],
     ) {
+        // Bins make the probes out of order, so they cannot tell which keys were new.
+        if is_unread(new)
+            && let Some(mut bins) = Bins::if_worthwhile(prober, keys.len())
+        {
+            bins.insert(prober, words, keys);
+            return bins.finish(words);
+        }
         dispatch!(prober.level(), simd => insert::many(simd, prober, words, keys, new));
+    }
+
+    /// Takes bins once the keys so far, or those that the iterator promises, are enough for them.
+    fn extend(prober: Prober, words: &mut [Word], keys: impl Iterator<Item: Key>) {
+        let (promised, mut seen, mut bins) = (keys.size_hint().0, 0, None);
+        in_batches(keys, |digests| {
+            seen += digests.len();
+            if bins.is_none() {
+                bins = Bins::if_worthwhile(prober, seen.max(promised));
+            }
+            match &mut bins {
+                Some(bins) => bins.insert(prober, words, digests),
+                None => Self::insert_many(prober, words, digests, &mut unread(digests.len())),
+            }
+        });
+        if let Some(bins) = bins {
+            bins.finish(words);
+        }
     }
 
     fn contains_many(prober: Prober, words: &[Word], keys: &[impl Key], present: &mut [bool]) {
@@ -66,8 +92,7 @@ impl Layout for Classic {
     /// In the cache there are no misses to overlap, so it takes more keys to repay the set-up.
     #[inline(always)]
     fn is_short(prober: &Prober, keys: usize) -> bool {
-        keys < 16
-            || (keys.saturating_mul(prober.probes as usize) < 1024 && bits::are_cached(*prober))
+        keys < if bits::are_cached(*prober) { 64 } else { 32 }
     }
 
     #[inline(always)]

@@ -1,6 +1,9 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
 
+extern crate alloc;
+
+mod bins;
 mod bits;
 mod group;
 mod insert;

@@ -11,7 +11,7 @@ pub use crate::batch::eight::{
 pub use crate::batch::ring::{AHEAD, pipeline, ring, ring_in};
 pub use crate::batch::rounds::{Candidates, contains_key_by_key};
 pub use crate::batch::targets::Targets;
-pub use crate::batch::{Unread, assert_same_length, singly_or_batched, unread};
+pub use crate::batch::{Unread, assert_same_length, is_unread, singly_or_batched, unread};
 pub use crate::builder::{builder_over, plan};
 pub use crate::cpu::{CACHED_BYTES, Prefetcher, is_avx512, is_scalar, level_of};
 pub use crate::error::{corrupt, mismatch, out_of_range};
@@ -27,7 +27,10 @@ pub use crate::health::health;
 pub use crate::layout::{Layout, words};
 pub use crate::lines::{LINE_BITS, Line, Lines};
 #[cfg(feature = "rayon")]
-pub use crate::parallel::{par_contains_many, par_digests, pipeline_within, region_blocks};
+pub use crate::parallel::{
+    Sorted, par_contains_many, par_digests, par_probes, region_blocks, visit_region,
+};
 pub use crate::prober::{Probe, Prober};
+pub use crate::several::{Pending, any_contains, any_contains_many, joint_health};
 pub use crate::sizing::{MAX_BITS, budget, check_rate, greatest, least};
 pub use crate::spec::{Geometry, Spec};

@@ -5,6 +5,7 @@ use alloc::format;
 use bytemuck::Pod;
 use fearless_simd::Simd;
 
+use crate::batch::{adapters::in_batches, unread};
 use crate::error::out_of_range;
 use crate::hash::State;
 use crate::prober::{Probe, Prober};
@@ -60,6 +61,13 @@ pub trait Layout: Copy + core::fmt::Debug + Eq + Send + Sync + 'static {
         keys: &[impl Key],
         new: &mut [impl From<bool>],
     );
+
+    /// Inserts the keys of an iterator.
+    fn extend(prober: Prober, blocks: &mut [Self::Block], keys: impl Iterator<Item: Key>) {
+        in_batches(keys, |digests| {
+            Self::insert_many(prober, blocks, digests, &mut unread(digests.len()))
+        });
+    }
 
     /// Does as [`contains`](Self::contains) on each key. `present` is as long as `keys`.
     fn contains_many(

@@ -30,6 +30,7 @@ mod membership;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod prober;
+mod several;
 #[cfg(all(feature = "std", target_has_atomic = "64"))]
 mod shared;
 mod sizing;

@@ -73,11 +73,16 @@ impl Lines {
     fn allocate(count: usize) -> Option<Self> {
         #[cfg(all(feature = "std", any(unix, windows)))]
         if count >= HUGE_PAGE_LINES {
-            let mut map = memmap2::MmapMut::map_anon(count * size_of::<Line>()).ok()?;
+            // Only a range that starts at a multiple of 2 MiB can be a huge page. The extra address
+            // space that aligns it is never touched, and so takes no memory.
+            const HUGE_PAGE: usize = HUGE_PAGE_LINES * size_of::<Line>();
+            let bytes = count * size_of::<Line>();
+            let mut map = memmap2::MmapMut::map_anon(bytes.checked_add(HUGE_PAGE)?).ok()?;
+            let skipped = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
             // Only advice: a kernel without huge pages refuses it, and all still works.
             #[cfg(target_os = "linux")]
-            let _ = map.advise(memmap2::Advice::HugePage);
-            return Self::owning(map.as_mut_ptr().cast(), count, Owner::Mapped(map));
+            let _ = map.advise_range(memmap2::Advice::HugePage, skipped, bytes);
+            return Self::owning(map[skipped..].as_mut_ptr().cast(), count, Owner::Mapped(map));
         }
         let mut heap = Vec::new();
         heap.try_reserve_exact(count).ok()?;

@@ -3,16 +3,28 @@
 use alloc::vec::Vec;
 
 use bloomlab_blocked::Blocked;
-use bloomlab_core::kit::{Line, Prober, pipeline_within, region_blocks};
+use bloomlab_core::Key;
+use bloomlab_core::kit::{Line, Prober, Sorted, par_probes, region_blocks, visit_region};
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use crate::counts::Counts;
 use crate::kernels::{self, fetch_all};
 
-/// Gives each region of the bitmap and the planes to one thread. The map is not split, so what
-/// overflows waits until the threads are done.
-pub(crate) fn insert(prober: Prober, present: &mut [Line], counts: &mut Counts, digests: &[u64]) {
+/// Returns false, having done nothing, if threads would not repay their start.
+pub(crate) fn insert(
+    prober: Prober,
+    present: &mut [Line],
+    counts: &mut Counts,
+    keys: &[impl Key + Sync],
+) -> bool {
+    let size = region_blocks(present.len());
+    par_probes::<Blocked>(prober, size, keys, |tasks| count_regions(prober, present, counts, tasks))
+}
+
+/// Gives each region of the bitmap and the planes to one thread. The overflow is not split, so what
+/// goes there waits until the threads are done.
+fn count_regions(prober: Prober, present: &mut [Line], counts: &mut Counts, tasks: &[Sorted]) {
     let size = region_blocks(present.len());
     let mut regions: Vec<_> =
         present.chunks_mut(size).map(|present| (present, Vec::new())).collect();
@@ -23,10 +35,10 @@ pub(crate) fn insert(prober: Prober, present: &mut [Line], counts: &mut Counts, 
     }
     let count = |(region, (present, mut planes)): (usize, (&mut [_], Vec<_>))| {
         let mut overflowed = Vec::new();
-        dispatch!(prober.level(), simd => pipeline_within::<Blocked>(
+        dispatch!(prober.level(), simd => visit_region::<Blocked>(
             prober,
-            region * size..region * size + present.len(),
-            digests,
+            tasks,
+            (region, size),
             fetch_all(present, &mut planes),
             #[inline(always)]
             |probe| {

@@ -50,7 +50,7 @@ impl Answers {
 
     /// One bit for each key. The product has a copy of every byte's bit in its top byte.
     #[inline(always)]
-    pub(super) fn to_bits(self) -> u8 {
+    pub(crate) fn to_bits(self) -> u8 {
         (self.0.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
     }
 }
@@ -63,7 +63,7 @@ pub fn set_eight<Group, A: From<bool>>(
     set: impl Fn(&Group, usize) -> bool,
 ) -> [A; 8] {
     // If nobody reads the answers, the order is free, and this one has the fewest loop steps.
-    if size_of::<A>() == 0 {
+    if super::is_unread::<A>(&[]) {
         for group in groups {
             eight(
                 #[inline(always)]

@@ -31,6 +31,12 @@ pub fn unread(count: usize) -> Vec<Unread> {
     alloc::vec![Unread; count]
 }
 
+/// Whether `answers` are [`Unread`]. A constant once inlined.
+#[inline(always)]
+pub fn is_unread<A>(_answers: &[A]) -> bool {
+    size_of::<A>() == 0
+}
+
 /// Panics, with the message that every batch call has, unless there is an answer for each key.
 #[track_caller]
 #[inline(always)]

@@ -129,7 +129,7 @@ impl Candidates<'_> {
 
 /// Writes the keys that are `staying` to the front of `states` and `indexes`, with no branch.
 #[inline(always)]
-fn pack(
+pub(crate) fn pack(
     _simd: impl Simd,
     staying: u8,
     from: (Eight, [u16; 8]),

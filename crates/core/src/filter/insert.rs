@@ -3,7 +3,6 @@
 use bytemuck::must_cast_slice_mut;
 
 use super::Filter;
-use crate::batch::adapters::in_batches;
 use crate::batch::{singly_or_batched, unread};
 use crate::layout::Layout;
 use crate::{Bitmap, Key};
@@ -25,6 +24,9 @@ impl<L: Layout> Filter<L, Bitmap> {
 
     /// Inserts all of `keys`. On a large filter this is several times as fast as single calls.
     /// For keys from an iterator, use `extend`.
+    ///
+    /// Given millions of keys, a classic filter of 96 MiB or more borrows a quarter of its size to
+    /// sort their probes, and goes on without if that memory cannot be had.
     ///
     /// ```
     /// # let mut filter = bloomlab_blocked::BlockedFilter::new(100, 0.01)?;
@@ -81,9 +83,7 @@ impl<L: Layout> Filter<L, Bitmap> {
     /// about a hundred thousand keys, if they are text or the filter is larger than 16 MiB.
     #[cfg(feature = "rayon")]
     pub fn par_insert_many(&mut self, keys: &[impl Key + Sync]) {
-        let (prober, lines) = (self.prober, &mut self.store.lines);
-        let insert = |digests: &[u64]| crate::parallel::insert::<L>(prober, lines, digests);
-        if !crate::parallel::par_digests(keys, insert) {
+        if !crate::parallel::insert::<L>(self.prober, &mut self.store.lines, keys) {
             self.insert_many(keys);
         }
     }
@@ -97,6 +97,6 @@ impl<L: Layout> Filter<L, Bitmap> {
 /// Inserts at batch speed.
 impl<L: Layout, K: Key> Extend<K> for Filter<L, Bitmap> {
     fn extend<I: IntoIterator<Item = K>>(&mut self, keys: I) {
-        in_batches(keys, |digests| self.insert_many(digests));
+        L::extend(self.prober, must_cast_slice_mut(&mut self.store.lines), keys.into_iter());
     }
 }

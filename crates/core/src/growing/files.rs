@@ -10,7 +10,7 @@ use crate::layout::Layout;
 use crate::spec::Spec;
 use crate::{Error, Filter, sizing};
 
-/// Capacity doubles with each stage, so no filter gets further.
+/// Capacity at least doubles with each stage, so no filter gets further.
 const MAX_STAGES: u64 = 64;
 
 /// # Files

@@ -1,30 +1,30 @@
 //! A filter that adds stages as it fills.
 
 mod files;
-mod pending;
 mod stage;
 
 use alloc::vec::Vec;
 use core::fmt;
 
-use self::pending::Pending;
-use self::stage::new_stage;
+use self::stage::{new_stage, next_capacity};
 use crate::batch::assert_same_length;
 use crate::layout::Layout;
+use crate::several::{self, Pending, any_contains, any_contains_many};
 use crate::spec::Spec;
 use crate::{Bitmap, Error, Filter, Health, Key, sizing};
 
 /// A smaller first stage would save little memory and cost every lookup more stages.
 const LEAST_CAPACITY: u64 = 64;
 
-/// Keys that go through the stages together.
+/// The keys that `insert_many` reports on at once.
 const CHUNK: usize = 4096;
 
 /// A filter that keeps its rate however many keys arrive.
 ///
-/// It is a list of ever larger and tighter filters, its stages; each doubles the capacity. That
-/// costs about 2.5 times the memory of a filter sized in advance, and a lookup asks each stage,
-/// so start it at your best guess. It has no union.
+/// It is a list of ever larger and tighter filters, its stages; each doubles the capacity, or
+/// quadruples it while that takes only a few megabytes. Once large, it takes about 2.5 times the
+/// memory of a filter sized in advance. A lookup asks each stage, so start it at your best guess.
+/// It has no union.
 ///
 /// ```
 /// # use bloomlab_blocked::GrowingBlockedFilter as Growing;
@@ -83,7 +83,7 @@ impl<L: Layout> Growing<L> {
     /// collide at the rate, which at 1e-9 takes over two billion. The key is then not inserted.
     pub fn insert(&mut self, key: impl Key) -> Result<bool, Error> {
         let digest = key.digest();
-        if self.stages[..self.full_stages()].iter().any(|stage| stage.contains(digest)) {
+        if any_contains(&self.stages[..self.full_stages()], digest) {
             return Ok(false);
         }
         let new = self.open_stage()?.insert(digest);
@@ -110,20 +110,20 @@ impl<L: Layout> Growing<L> {
     #[track_caller]
     pub fn insert_and_report(&mut self, keys: &[impl Key], new: &mut [bool]) -> Result<(), Error> {
         assert_same_length(keys.len(), new.len());
-        new.fill(false);
-        let mut pending = Pending::default();
-        keys.chunks(CHUNK).zip(new.chunks_mut(CHUNK)).try_for_each(|(keys, new)| {
-            pending.refill(keys);
-            self.insert_pending(&mut pending, new)
-        })
+        if keys.len() < several::SHORT {
+            new.fill(false);
+            return keys
+                .iter()
+                .zip(new)
+                .try_for_each(|(key, new)| self.insert(key).map(|it| *new = it));
+        }
+        Pending::in_chunks(keys, new, false, |pending, new| self.insert_pending(pending, new))
     }
 
     /// As [`Filter::contains`].
     #[must_use]
     pub fn contains(&self, key: impl Key) -> bool {
-        let digest = key.digest();
-        // Later stages hold more of the keys.
-        self.stages.iter().rev().any(|stage| stage.contains(digest))
+        any_contains(&self.stages, key.digest())
     }
 
     /// As [`Filter::contains_many`].
@@ -132,14 +132,7 @@ impl<L: Layout> Growing<L> {
     /// If `keys` and `present` differ in length.
     #[track_caller]
     pub fn contains_many(&self, keys: &[impl Key], present: &mut [bool]) {
-        assert_same_length(keys.len(), present.len());
-        present.fill(true);
-        let mut pending = Pending::default();
-        for (keys, present) in keys.chunks(CHUNK).zip(present.chunks_mut(CHUNK)) {
-            pending.refill(keys);
-            pending.drop_present(&self.stages);
-            pending.indexes.iter().for_each(|&index| present[index] = false);
-        }
+        any_contains_many(&self.stages, keys, present);
     }
 
     /// How many keys it holds before it next grows.
@@ -171,15 +164,11 @@ impl<L: Layout> Growing<L> {
     /// As [`Filter::health`], over all stages. It is never over capacity.
     #[must_use]
     pub fn health(&self) -> Health {
-        let (mut set_bits, mut bits, mut rate) = (0.0, 0.0, 0.0);
-        for stage in &self.stages {
-            let health = stage.health();
-            set_bits += health.fill * stage.bits() as f64;
-            bits += stage.bits() as f64;
-            rate += (1.0 - rate) * health.current_rate;
+        Health {
+            estimated_len: self.estimated_len(),
+            over_capacity: false,
+            ..several::joint_health(&self.stages)
         }
-        let estimated_len = self.estimated_len();
-        Health { fill: set_bits / bits, estimated_len, current_rate: rate, over_capacity: false }
     }
 
     fn full_stages(&self) -> usize {
@@ -193,7 +182,7 @@ impl<L: Layout> Growing<L> {
             let stage =
                 |keys| new_stage(self.spec.rate, self.spec.seed, self.stages.len(), held, 1..=keys);
             // A guess too large for the memory is no reason to fail.
-            let stage = stage(held.max(self.expected)).or_else(|_| stage(held))?;
+            let stage = stage(next_capacity(held).max(self.expected)).or_else(|_| stage(held))?;
             self.expected = 0;
             self.room = stage.capacity();
             self.stages.push(stage);
@@ -207,18 +196,12 @@ impl<L: Layout> Growing<L> {
         loop {
             pending.drop_present(&self.stages[asked..self.full_stages()]);
             asked = self.full_stages();
-            if pending.digests.is_empty() {
+            if pending.count() == 0 {
                 return Ok(());
             }
             self.open_stage()?;
             let count = pending.fitting(&self.stages[asked], self.room);
-            let answers = &mut pending.answers[..count];
-            self.stages[asked].insert_and_report(&pending.digests[..count], answers);
-            for (index, &answer) in pending.indexes.drain(..count).zip(&*answers) {
-                new[index] = answer;
-                self.room -= u64::from(answer);
-            }
-            pending.digests.drain(..count);
+            self.room -= pending.insert_into(&mut self.stages[asked], count, new);
         }
     }
 }

@@ -10,6 +10,15 @@ use crate::{Bitmap, Error, Filter, hash, sizing};
 /// shrink so slowly that the twentieth stage needs only 5 more bits a key than the first.
 const SPREAD: f64 = 8.0;
 
+/// The keys to add room for, when `held` keys fill the stages so far.
+///
+/// Every stage slows every lookup, so the capacity is quadrupled while the memory is no more than a
+/// few megabytes, and doubled after that. Filters of under a thousand keys also double, as those are
+/// made in great numbers.
+pub(super) fn next_capacity(held: u64) -> u64 {
+    if (1000..=1 << 18).contains(&held) { 3 * held } else { held }
+}
+
 /// Stage number `index`, for as many of the `wanted` keys as it can take beyond the `held` of
 /// earlier stages.
 ///

@@ -68,8 +68,7 @@ impl CountingFilter {
     #[cfg(feature = "rayon")]
     pub fn par_insert_many(&mut self, keys: &[impl Key + Sync]) {
         let ((prober, present), counts) = (kit::parts_mut(&mut self.present), &mut self.counts);
-        let insert = |digests: &[u64]| crate::parallel::insert(*prober, present, counts, digests);
-        if !kit::par_digests(keys, insert) {
+        if !crate::parallel::insert(*prober, present, counts, keys) {
             self.insert_many(keys);
         }
     }

@@ -27,10 +27,14 @@ fn it_keeps_its_rate_and_its_memory_at_every_size() {
                 filter.insert(random(held..held + 1)[0]).unwrap();
                 held += 1;
             }
-            assert_eq!(filter.capacity(), 2 * capacity);
+            let growth = if capacity <= 256_000 { 4 } else { 2 };
+            assert_eq!(filter.capacity(), growth * capacity);
             let ideal = Filter::builder().capacity(held).rate(rate).plan().unwrap().memory_bytes;
             let times = filter.memory_bytes() as f64 / ideal as f64;
-            assert!(times > 1.9 && (times <= 4.5 || rate > 0.01), "{rate}: {times}");
+            assert!(
+                times > 1.9 && (times <= 2.25 * growth as f64 || rate > 0.01),
+                "{rate}: {times}"
+            );
         }
         assert!(random(0..held).iter().step_by(7).all(|key| filter.contains(key)));
     }
@@ -108,10 +112,10 @@ fn a_hint_sizes_the_next_stage_only() {
     filter.insert_many(&random(0..10_000)).unwrap();
     assert_eq!(filter.capacity(), 10_000);
     filter.insert("one more").unwrap();
-    assert_eq!(filter.capacity(), 20_000);
+    assert_eq!(filter.capacity(), 40_000);
 
     let mut filter = Growing::new(1000, 0.01).unwrap();
     filter.expect_more(u64::MAX);
     filter.insert_many(&random(0..1500)).unwrap();
-    assert_eq!(filter.capacity(), 2000);
+    assert_eq!(filter.capacity(), 4000);
 }

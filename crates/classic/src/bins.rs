@@ -1,0 +1,113 @@
+//! Large inserts into a filter that is far past the cache.
+//!
+//! Made in their own order, the probes each cost a trip to memory. Instead, each is appended to a
+//! bin for its region of the bitmap. When a bin is full, its region is read straight through, which
+//! is what memory does fastest, and all its probes are made while it is in the cache. A full bin
+//! has four probes for each line of its region, so one fetch of a line serves them all.
+
+use alloc::vec::Vec;
+use core::hint::black_box;
+
+use bloomlab_core::Key;
+use bloomlab_core::kit::{LINE_BITS, Lines, Prober, start_eight};
+use bytemuck::cast_slice_mut;
+use fearless_simd::{Simd, dispatch};
+
+use crate::bits::Word;
+use crate::group::Words;
+use crate::insert;
+
+/// 512 KiB: a region has to fit the second-level cache, and the bins' last lines the first.
+const REGION_BITS: u64 = 1 << 22;
+
+/// The probes in a full bin, each a `u32`: just under a quarter of the region's size. It is not a
+/// power of two, or all the bins would compete for the same few sets of the cache.
+const BIN: usize = (REGION_BITS / 32 / 4) as usize - 48;
+
+/// A smaller bitmap is in the last cache so often that sorting gains nothing.
+const LEAST_BITS: u64 = 8 * (96 << 20);
+
+/// Groups of eight probes that are located at once, before they are sorted. No key has more probes.
+const LOCATED: usize = 128;
+
+/// Probes that wait to be made. Dropping it loses them: call [`finish`](Self::finish).
+pub(crate) struct Bins {
+    /// Each bin's probes, as bit numbers within its region.
+    memory: Lines,
+    /// Where in `memory` each bin's next probe goes.
+    ends: Vec<usize>,
+}
+
+impl Bins {
+    /// Bins for a batch of `keys`, if they would save time and the memory can be had. They take
+    /// fresh memory and a pass over the whole bitmap, so the batch needs eight probes for each of its lines.
+    pub(crate) fn if_worthwhile(prober: Prober, keys: usize) -> Option<Self> {
+        let probes = (keys as u64).saturating_mul(prober.probes.into());
+        if prober.range < LEAST_BITS || probes < 8 * (prober.range / LINE_BITS) {
+            return None;
+        }
+        let count = prober.range.div_ceil(REGION_BITS) as usize;
+        let memory = Lines::zeroed((count * BIN).div_ceil(16) as u64).ok()?;
+        Some(Self { memory, ends: (0..count).map(|bin| bin * BIN).collect() })
+    }
+
+    pub(crate) fn insert(&mut self, prober: Prober, words: &mut [Word], keys: &[impl Key]) {
+        let (groups, rest) = keys.as_chunks();
+        dispatch!(prober.level(), simd => self.sort(simd, prober, words, groups));
+        rest.iter().for_each(|key| _ = insert::one(prober, words, key));
+    }
+
+    pub(crate) fn finish(mut self, words: &mut [Word]) {
+        let probes: &[u32] = cast_slice_mut(self.memory.words_mut());
+        for (bin, &end) in self.ends.iter().enumerate() {
+            set_in_region(words, bin, &probes[bin * BIN..end]);
+        }
+    }
+
+    #[inline(always)]
+    fn sort(
+        &mut self,
+        simd: impl Simd,
+        prober: Prober,
+        words: &mut [Word],
+        keys: &[[impl Key; 8]],
+    ) {
+        let (probes, ends): (&mut [u32], _) =
+            (cast_slice_mut(self.memory.words_mut()), &mut self.ends[..]);
+        let mut bits = [[0; 8]; LOCATED];
+        for keys in keys.chunks(LOCATED / prober.probes as usize) {
+            let targets = Words::new(words, prober.range);
+            let mut count = 0;
+            for keys in keys {
+                let mut states = start_eight(simd, prober.seed, keys);
+                for _ in 0..prober.probes {
+                    bits[count % LOCATED] = targets.draw(simd, &mut states).1;
+                    count += 1;
+                }
+            }
+            for &bit in bits[..count].as_flattened() {
+                let bin = (bit / REGION_BITS) as usize;
+                let end = ends[bin];
+                probes[end] = (bit % REGION_BITS) as u32;
+                ends[bin] = end + 1;
+                if end + 1 == (bin + 1) * BIN {
+                    set_in_region(words, bin, &probes[bin * BIN..=end]);
+                    ends[bin] = bin * BIN;
+                }
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn set_in_region(words: &mut [Word], region: usize, probes: &[u32]) {
+    const BYTES: usize = (REGION_BITS / 8) as usize;
+    let bytes = &mut words.as_flattened_mut()[region * BYTES..];
+    // The last bins can be nearly empty, and then most of the region would be read in vain.
+    if probes.len() > BYTES / 128 {
+        black_box(bytes.iter().take(BYTES).step_by(64).fold(0, |all, byte| all ^ byte));
+    }
+    for &bit in probes {
+        bytes[bit as usize / 8] |= 1 << (bit % 8);
+    }
+}
