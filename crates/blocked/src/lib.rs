@@ -1,11 +1,16 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
 
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod batch;
+mod expiring;
 mod group;
 mod layout;
 #[doc(hidden)]
@@ -18,8 +23,10 @@ pub use bloomlab_core::Mapped;
 #[cfg(all(feature = "std", target_has_atomic = "64"))]
 pub use bloomlab_core::Shared;
 pub use bloomlab_core::{
-    Bitmap, Builder, Error, Filter, Growing, Health, Key, Kind, Membership, Plan, Saved, VectorPath,
+    Bitmap, Builder, Error, Filter, Growing, Hashed, Health, Key, Kind, Membership, Plan, Saved,
+    VectorPath,
 };
+pub use expiring::ExpiringBlockedFilter;
 pub use layout::Blocked;
 
 /// A Bloom filter that keeps a key's bits in one cache line, or a few at low rates: the fastest.

@@ -15,7 +15,8 @@ pub use bloomlab_core::Mapped;
 #[cfg(all(feature = "std", target_has_atomic = "64"))]
 pub use bloomlab_core::Shared;
 pub use bloomlab_core::{
-    Bitmap, Builder, Error, Filter, Growing, Health, Key, Kind, Membership, Plan, Saved, VectorPath,
+    Bitmap, Builder, Error, Filter, Growing, Hashed, Health, Key, Kind, Membership, Plan, Saved,
+    VectorPath,
 };
 pub use layout::Classic;
 

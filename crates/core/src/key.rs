@@ -2,7 +2,8 @@
 
 use alloc::borrow::{Cow, ToOwned};
 use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
-use core::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use core::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
+use core::num::NonZero;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -14,10 +15,12 @@ use xxhash_rust::xxh3::xxh3_64;
 /// | Keys | Digest |
 /// |---|---|
 /// | text, bytes, `char` | XXH3-64 of the (UTF-8) bytes: `"a"`, `b"a"` and `'a'` are one key |
-/// | integers, `bool` | the value, sign-extended to 64 bits: `5u8` and `5u128` are one key |
+/// | integers, `NonZero`, `bool` | the value, sign-extended to 64 bits: `5u8` and `5u128` are one key |
 /// | integers wider than 64 bits | XXH3-64 of the 16 little-endian bytes |
 /// | IP addresses | the address as an integer; `::ffff:192.0.2.1` is `192.0.2.1` |
+/// | socket addresses | the pair of IP address and port |
 /// | tuples, arrays, slices | the digests of the parts, chained in order |
+/// | `Option` | a tuple of 0 for `None`, and of 1 and the value for `Some` |
 ///
 /// So `-1` and `u64::MAX` are one key, and a slice of `u8` is bytes, not a sequence: `[1u8, 2]`
 /// differs from `[1u16, 2]`.
@@ -25,7 +28,8 @@ use xxhash_rust::xxh3::xxh3_64;
 /// If you have a hash already, insert it as a `u64`. Digests are no defence against keys chosen
 /// to collide; where that matters, insert a keyed hash such as SipHash.
 ///
-/// For a type of your own, digest a tuple of its fields:
+/// [`Hashed`](crate::Hashed) makes a key of any other type that implements `Hash`. For a type of
+/// your own whose filters have to last, digest a tuple of its fields:
 ///
 /// ```
 /// use bloomlab_blocked::{BlockedFilter, Key};
@@ -44,8 +48,10 @@ use xxhash_rust::xxh3::xxh3_64;
 /// # Ok::<(), bloomlab_blocked::Error>(())
 /// ```
 #[diagnostic::on_unimplemented(
-    note = "keys are text, bytes, integers, IP addresses, and tuples, arrays and slices of those",
-    note = "pass a float's `to_bits()` or an option's `as_slice()`, or implement `Key` for your type"
+    message = "`{Self}` is not a key",
+    note = "keys are text, bytes, integers, addresses, and options, tuples and slices of those",
+    note = "if it implements `Hash`, pass `Hashed(&value)`; if it is your own type, you can also implement `Key`",
+    note = "floats that are equal can differ in their bits, so round them to integers of the unit that you mean"
 )]
 pub trait Key {
     /// The 64 bits that stand for this key. They need to be distinct, not well mixed.
@@ -66,7 +72,13 @@ pub trait Key {
 #[inline]
 fn chain(parts: impl ExactSizeIterator<Item = u64>) -> u64 {
     let count = parts.len() as u64;
-    parts.fold(count, |so_far, part| digest_wide(u128::from(part) << 64 | u128::from(so_far)))
+    parts.fold(count, link)
+}
+
+/// The digest of a sequence, from that of all but its last part and that of the last.
+#[inline]
+pub(crate) fn link(so_far: u64, part: u64) -> u64 {
+    digest_wide(u128::from(part) << 64 | u128::from(so_far))
 }
 
 #[inline]
@@ -126,6 +138,11 @@ keys! {
         IpAddr::V4(v4) => v4.digest(),
         IpAddr::V6(v6) => v6.digest(),
     };
+    [] SocketAddrV4, address => (address.ip(), address.port()).digest();
+    [] SocketAddrV6, address => (address.ip(), address.port()).digest();
+    [] SocketAddr, address => (address.ip(), address.port()).digest();
+
+    [T: Key] Option<T>, option => option.as_ref().map_or_else(|| (0,).digest(), |key| (1, key).digest());
 
     [T: Key] [T], parts => T::digest_slice(parts);
     [T: Key] Vec<T>, parts => T::digest_slice(parts);
@@ -142,6 +159,14 @@ keys! {
 keys! {
     [T: Key + ?Sized] alloc::sync::Arc<T>, key => T::digest(key);
 }
+
+macro_rules! non_zero_keys {
+    ($($integer:ty),*) => {
+        keys! { $([] NonZero<$integer>, n => n.get().digest();)* }
+    };
+}
+
+non_zero_keys!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
 macro_rules! tuple_keys {
     ($(($($type:ident $part:ident),+))*) => {

@@ -20,6 +20,7 @@ mod filter;
 mod format;
 mod growing;
 mod hash;
+mod hashed;
 mod health;
 mod key;
 mod kind;
@@ -47,6 +48,7 @@ pub use filter::view::Saved;
 #[cfg(feature = "std")]
 pub use format::disk::check_writable;
 pub use growing::Growing;
+pub use hashed::Hashed;
 pub use health::Health;
 pub use key::Key;
 pub use kind::Kind;

@@ -51,6 +51,14 @@ impl Lines {
             .ok_or(Error::Allocation { bytes })
     }
 
+    /// As [`zeroed`](Self::zeroed), for a copy of lines that exist. It aborts as `Vec` does.
+    pub(crate) fn zeroed_or_abort(count: usize) -> Self {
+        Self::allocate(count).unwrap_or_else(|| {
+            let layout = core::alloc::Layout::array::<Line>(count).expect("as many lines exist");
+            alloc::alloc::handle_alloc_error(layout)
+        })
+    }
+
     /// Sets every byte to zero.
     pub fn clear(&mut self) {
         self.as_flattened_mut().fill(0);
@@ -129,9 +137,7 @@ impl fmt::Debug for Lines {
 
 impl Clone for Lines {
     fn clone(&self) -> Self {
-        let Some(mut copy) = Self::allocate(self.len()) else {
-            alloc::alloc::handle_alloc_error(core::alloc::Layout::for_value(&**self));
-        };
+        let mut copy = Self::zeroed_or_abort(self.len());
         copy.copy_from_slice(self);
         copy
     }

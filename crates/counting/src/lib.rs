@@ -16,5 +16,5 @@ mod parallel;
 mod union;
 
 pub use bloomlab_blocked::BlockedFilter;
-pub use bloomlab_core::{Builder, Error, Health, Key, Kind, Membership, Plan, VectorPath};
+pub use bloomlab_core::{Builder, Error, Hashed, Health, Key, Kind, Membership, Plan, VectorPath};
 pub use filter::CountingFilter;

@@ -64,6 +64,7 @@ impl Persist for AnyFilter {
             Kind::Quotient => Persist::decode(decoder).map(Self::Quotient),
             Kind::GrowingBlocked => Persist::decode(decoder).map(Self::GrowingBlocked),
             Kind::GrowingClassic => Persist::decode(decoder).map(Self::GrowingClassic),
+            Kind::ExpiringBlocked => Persist::decode(decoder).map(Self::ExpiringBlocked),
             kind => Err(unknown(kind)),
         }
     }

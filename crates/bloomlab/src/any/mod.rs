@@ -9,6 +9,7 @@ macro_rules! on {
             AnyFilter::Classic($filter) => $fixed,
             AnyFilter::Counting($filter) => $fixed,
             AnyFilter::Quotient($filter) => $fixed,
+            AnyFilter::ExpiringBlocked($filter) => $fixed,
             AnyFilter::GrowingBlocked($filter) => $growing,
             AnyFilter::GrowingClassic($filter) => $growing,
         }
@@ -22,7 +23,7 @@ pub(crate) mod builder;
 mod files;
 mod update;
 
-use bloomlab_blocked::{BlockedFilter, GrowingBlockedFilter};
+use bloomlab_blocked::{BlockedFilter, ExpiringBlockedFilter, GrowingBlockedFilter};
 use bloomlab_classic::{ClassicFilter, GrowingClassicFilter};
 use bloomlab_core::{Error, Health, Key, Kind, kit};
 use bloomlab_counting::CountingFilter;
@@ -58,12 +59,15 @@ pub enum AnyFilter {
     GrowingBlocked(GrowingBlockedFilter),
     /// Grows to keep its rate, in a little less memory.
     GrowingClassic(GrowingClassicFilter),
+    /// Forgets by age.
+    ExpiringBlocked(ExpiringBlockedFilter),
 }
 
 /// # Making a filter
 impl AnyFilter {
     /// An empty filter of `kind` that holds `capacity` distinct keys at a false-positive rate of
-    /// `rate`. For a growing filter, that is the capacity before it first grows.
+    /// `rate`. For a growing filter, that is the capacity before it first grows. An expiring
+    /// filter gets two generations of that capacity; for more, wrap one of your own.
     ///
     /// # Errors
     /// If `rate` is out of range, or the memory cannot be had.
@@ -78,6 +82,9 @@ impl AnyFilter {
             }
             Kind::GrowingClassic => {
                 GrowingClassicFilter::new(capacity, rate).map(Self::GrowingClassic)
+            }
+            Kind::ExpiringBlocked => {
+                ExpiringBlockedFilter::new(capacity, 2, rate).map(Self::ExpiringBlocked)
             }
             kind => Err(unknown(kind)),
         }
@@ -134,6 +141,7 @@ impl AnyFilter {
             Self::Classic(_) => Kind::Classic,
             Self::Counting(_) => Kind::Counting,
             Self::Quotient(_) => Kind::Quotient,
+            Self::ExpiringBlocked(_) => Kind::ExpiringBlocked,
             Self::GrowingBlocked(_) => Kind::GrowingBlocked,
             Self::GrowingClassic(_) => Kind::GrowingClassic,
         }
@@ -149,7 +157,7 @@ impl AnyFilter {
         matches!(self, Self::Counting(_) | Self::Quotient(_))
     }
 
-    /// How many distinct keys it holds at its rate, or before it next grows.
+    /// How many distinct keys it holds at its rate, in a generation, or before it next grows.
     pub fn capacity(&self) -> u64 {
         on!(self, filter => filter.capacity())
     }

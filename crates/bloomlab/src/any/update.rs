@@ -21,6 +21,12 @@ impl AnyFilter {
         Ok(())
     }
 
+    /// Inserts the keys of an iterator, at batch speed.
+    pub fn try_extend(&mut self, keys: impl IntoIterator<Item: Key>) -> Result<(), Error> {
+        on!(self, filter => filter.extend(keys), growing => filter.try_extend(keys)?);
+        Ok(())
+    }
+
     /// Inserts all of `keys`, and writes to `new` what [`insert`](Self::insert) would have
     /// returned for each in turn.
     ///
@@ -70,6 +76,11 @@ impl AnyFilter {
         }
     }
 
+    /// Forgets all keys.
+    pub fn clear(&mut self) {
+        on!(self, filter => filter.clear());
+    }
+
     /// Adds the keys of `other`, giving exactly the filter that both inputs would have built.
     ///
     /// # Errors
@@ -81,6 +92,7 @@ impl AnyFilter {
             (Self::Classic(ours), Self::Classic(theirs)) => ours.union(theirs),
             (Self::Counting(ours), Self::Counting(theirs)) => ours.union(theirs),
             (Self::Quotient(ours), Self::Quotient(theirs)) => ours.union(theirs),
+            (Self::ExpiringBlocked(ours), Self::ExpiringBlocked(theirs)) => ours.union(theirs),
             _ if kind == other.kind() => Err(Error::Unsupported { kind, action: "be merged" }),
             _ => Err(Error::WrongKind { expected: kind, found: other.kind() }),
         }

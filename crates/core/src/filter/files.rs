@@ -8,6 +8,7 @@ use super::Filter;
 use crate::error::corrupt;
 use crate::format::{decoder::Decoder, encoder::Encoder, persist::Persist};
 use crate::layout::Layout;
+use crate::spec::Spec;
 use crate::{Bitmap, Error, Kind};
 
 /// # Files
@@ -88,7 +89,7 @@ impl<L: Layout> Persist for Filter<L, Bitmap> {
     }
 
     fn decode(decoder: &mut Decoder<'_>) -> Result<Self, Error> {
-        decode_bitmap(L::KIND, decoder)
+        decode_bitmap(decoder.header(L::KIND)?, decoder)
     }
 
     fn size_hint(&self) -> usize {
@@ -109,9 +110,8 @@ pub fn encode_bitmap<L: Layout>(
     encoder.write(filter.store.lines.as_flattened())
 }
 
-/// Reads what [`encode_bitmap`] wrote.
-pub fn decode_bitmap<L: Layout>(kind: Kind, decoder: &mut Decoder<'_>) -> Result<Filter<L>, Error> {
-    let spec = decoder.header(kind)?;
+/// Reads the bitmap of a filter whose header gave `spec`.
+pub fn decode_bitmap<L: Layout>(spec: Spec, decoder: &mut Decoder<'_>) -> Result<Filter<L>, Error> {
     spec.geometry.check::<L>().map_err(corrupt)?;
     Ok(Filter::from_parts(spec, decoder.bitmap(spec.geometry.bits)?))
 }

@@ -7,11 +7,11 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use self::stage::{new_stage, next_capacity};
-use crate::batch::assert_same_length;
+use crate::batch::{adapters::try_in_batches, assert_same_length};
 use crate::layout::Layout;
 use crate::several::{self, Pending, any_contains, any_contains_many};
 use crate::spec::Spec;
-use crate::{Bitmap, Error, Filter, Health, Key, sizing};
+use crate::{Bitmap, Error, Filter, Health, Key, VectorPath, sizing};
 
 /// A smaller first stage would save little memory and cost every lookup more stages.
 const LEAST_CAPACITY: u64 = 64;
@@ -100,6 +100,22 @@ impl<L: Layout> Growing<L> {
         keys.chunks(CHUNK).try_for_each(|keys| self.insert_and_report(keys, &mut new[..keys.len()]))
     }
 
+    /// Inserts the keys of an iterator, at batch speed.
+    ///
+    /// # Errors
+    /// As [`insert_many`](Self::insert_many). Up to 1,024 keys past the one that failed may have
+    /// been drawn from the iterator.
+    pub fn try_extend(&mut self, keys: impl IntoIterator<Item: Key>) -> Result<(), Error> {
+        try_in_batches(keys, |digests| self.insert_many(digests))
+    }
+
+    /// Forgets all keys, and gives back the memory of every stage but the first.
+    pub fn clear(&mut self) {
+        self.stages.truncate(1);
+        self.stages[0].clear();
+        (self.room, self.expected) = (self.spec.capacity, 0);
+    }
+
     /// As [`Filter::insert_and_report`].
     ///
     /// # Errors
@@ -150,6 +166,16 @@ impl<L: Layout> Growing<L> {
         self.spec.seed
     }
 
+    /// The instructions that it runs on.
+    pub fn vector_path(&self) -> VectorPath {
+        self.stages[0].vector_path()
+    }
+
+    /// Runs on `path` from now on, in place of the CPU's best.
+    pub fn set_vector_path(&mut self, path: VectorPath) {
+        self.stages.iter_mut().for_each(|stage| stage.set_vector_path(path));
+    }
+
     /// As [`Filter::memory_bytes`].
     pub fn memory_bytes(&self) -> usize {
         self.stages.iter().map(Filter::memory_bytes).sum()
@@ -182,7 +208,9 @@ impl<L: Layout> Growing<L> {
             let stage =
                 |keys| new_stage(self.spec.rate, self.spec.seed, self.stages.len(), held, 1..=keys);
             // A guess too large for the memory is no reason to fail.
-            let stage = stage(next_capacity(held).max(self.expected)).or_else(|_| stage(held))?;
+            let mut stage =
+                stage(next_capacity(held).max(self.expected)).or_else(|_| stage(held))?;
+            stage.set_vector_path(self.vector_path());
             self.expected = 0;
             self.room = stage.capacity();
             self.stages.push(stage);

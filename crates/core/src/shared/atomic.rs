@@ -81,6 +81,21 @@ impl<'a, L: Layout> AtomicBlocks<'a, L> {
         );
     }
 
+    /// Sets the bits that `lines` have.
+    pub(super) fn merge(self, lines: &[Line]) {
+        for (word, bytes) in self.0.iter().zip(lines.as_flattened().as_chunks().0) {
+            // An atomic OR costs many times a load, so it is made only where it changes something.
+            let bits = u64::from_ne_bytes(*bytes);
+            if bits & !word.load(Relaxed) != 0 {
+                word.fetch_or(bits, Relaxed);
+            }
+        }
+    }
+
+    pub(super) fn clear(self) {
+        self.0.iter().for_each(|word| word.store(0, Relaxed));
+    }
+
     /// A copy of the bitmap, a piece at a time.
     pub(super) fn snapshot(self) -> impl Iterator<Item = Vec<Line>> {
         self.0.as_chunks::<8>().0.chunks(1024).map(|piece| {

@@ -20,6 +20,21 @@ impl<L: Layout> Shared<L> {
         self.encode_to_file(path.as_ref())
     }
 
+    /// As [`Filter::load`].
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        Self::decode_file(path.as_ref())
+    }
+
+    /// As [`Filter::from_bytes`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::decode_bytes(bytes)
+    }
+
+    /// As [`Filter::read_from`].
+    pub fn read_from(reader: impl io::Read) -> Result<Self, Error> {
+        Self::decode_reader(reader)
+    }
+
     /// As [`save`](Self::save), to memory.
     #[must_use]
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -34,6 +49,9 @@ impl<L: Layout> Shared<L> {
         self.encode_to_writer(writer)
     }
 }
+
+#[cfg(feature = "serde")]
+crate::serde_as_file!([L: Layout] Shared<L>);
 
 #[doc(hidden)]
 impl<L: Layout> Persist for Shared<L> {

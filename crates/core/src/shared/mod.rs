@@ -17,7 +17,7 @@ use crate::batch::{assert_same_length, singly_or_batched, unread};
 use crate::cpu::Prefetcher;
 use crate::health::{Census, Health};
 use crate::layout::Layout;
-use crate::lines::AtomicLines;
+use crate::lines::{AtomicLines, Line, Lines};
 use crate::prober::{Probe, Prober};
 use crate::spec::Spec;
 use crate::{Bitmap, Error, Filter, Key};
@@ -83,6 +83,16 @@ impl<L: Layout> Shared<L> {
         filter
     }
 
+    /// A plain copy, with every insert that finished before the call.
+    #[must_use]
+    pub fn to_plain(&self) -> Filter<L, Bitmap> {
+        let mut lines = Lines::zeroed_or_abort(self.memory_bytes() / size_of::<Line>());
+        for (copy, line) in lines.iter_mut().zip(self.atomic().snapshot().flatten()) {
+            *copy = line;
+        }
+        Self { lines: AtomicLines::new(lines), ..*self }.into_plain()
+    }
+
     /// As [`Filter::insert`].
     #[inline]
     pub fn insert(&self, key: impl Key) -> bool {
@@ -106,6 +116,23 @@ impl<L: Layout> Shared<L> {
         assert_same_length(keys.len(), new.len());
         let stripes = Prefetcher::new(&STRIPES);
         self.insert_batch(keys, new, |block| stripes.fetch(block % STRIPES.len()), lock);
+    }
+
+    /// As [`Filter::union`], while inserts and lookups go on. `other` is a plain filter or a view;
+    /// to merge another shared filter, pass its [`to_plain`](Self::to_plain).
+    ///
+    /// # Errors
+    /// As [`Filter::union`].
+    pub fn union(&self, other: &Filter<L, impl AsRef<[Line]>>) -> Result<(), Error> {
+        self.spec.check_matches(&other.spec)?;
+        self.atomic().merge(other.store.as_ref());
+        Ok(())
+    }
+
+    /// Forgets all keys. It takes `&self`, so that threads can go on sharing the filter. A key that
+    /// is inserted while this runs may be forgotten too; one that is inserted afterwards is kept.
+    pub fn clear(&self) {
+        self.atomic().clear();
     }
 
     /// As [`Filter::contains`].

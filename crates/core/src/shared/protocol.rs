@@ -1,6 +1,6 @@
 //! How racing inserts of one key agree on which of them was first.
 //!
-//! Bits are only ever set, each by an atomic OR, so no insert can undo another. Relaxed ordering
+//! Inserts only ever set bits, each by an atomic OR, so no insert can undo another. Relaxed ordering
 //! is enough: a thread that learns, through any synchronisation, that an insert has finished also
 //! sees its bits.
 //!

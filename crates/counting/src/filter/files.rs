@@ -60,7 +60,7 @@ impl Persist for CountingFilter {
     }
 
     fn decode(decoder: &mut Decoder<'_>) -> Result<Self, Error> {
-        let present = kit::decode_bitmap(Kind::Counting, decoder)?;
+        let present = kit::decode_bitmap(decoder.header(Kind::Counting)?, decoder)?;
         Ok(Self { counts: format::decode(kit::parts(&present).2, decoder)?, present })
     }
 

@@ -6,7 +6,7 @@ use crate::files::{golden, golden_keys};
 use crate::support::*;
 
 fn kinds() -> impl Iterator<Item = Kind> {
-    Kind::ALL.iter().copied().take(6)
+    Kind::ALL.iter().copied()
 }
 
 fn of_keys(kind: Kind, keys: &[u64]) -> AnyFilter {

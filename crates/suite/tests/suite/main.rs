@@ -42,6 +42,7 @@ mod quotient {
 mod any;
 mod counters;
 mod damage;
+mod expiring;
 mod files;
 mod keys;
 mod oracle;

@@ -15,3 +15,22 @@ fn the_paths_are_distinct_and_end_with_scalar() {
     #[cfg(target_arch = "aarch64")]
     assert_eq!(names[0], "neon");
 }
+
+/// Large enough for a classic filter to sort its probes into bins.
+#[test]
+fn a_huge_classic_insert_sets_the_bits_that_small_ones_do() {
+    let empty = || ClassicFilter::builder().exact((100 << 23) + 77, 30).build().unwrap();
+    // The repeats fill a few bins many times over.
+    let keys = [random(0..500_003), vec![7; 100_000]].concat();
+    let mut expected = empty();
+    keys.chunks(4096).for_each(|keys| expected.insert_many(keys));
+    for path in VectorPath::available() {
+        let mut filter = empty();
+        filter.set_vector_path(path);
+        filter.insert_many(&keys);
+        assert_eq!(filter, expected);
+    }
+    let mut extended = empty();
+    extended.extend(keys.iter().filter(|_| true));
+    assert_eq!(extended, expected);
+}

@@ -36,3 +36,25 @@ fn the_growing_golden_file_reads_and_is_rewritten() {
     assert!(built.to_bytes() == golden(L::GROWING_KIND));
     assert_eq!(Growing::from_bytes(&golden(L::GROWING_KIND)).unwrap(), built);
 }
+
+#[test]
+fn a_view_that_owns_its_bytes_copies_nothing_and_survives_an_owner_that_shrinks() {
+    struct Fickle(Vec<u8>, std::cell::Cell<usize>);
+
+    impl AsRef<[u8]> for Fickle {
+        fn as_ref(&self) -> &[u8] {
+            &self.0[..self.1.replace(128)]
+        }
+    }
+
+    let keys = random(0..1000);
+    let bytes = filled::<Filter>(1000, 0.01, &keys).to_bytes();
+    let block: std::sync::Arc<[u8]> = bytes.clone().into();
+    let view = Filter::view_owned(block.clone()).unwrap();
+    assert_eq!((hits(&view, &keys), std::sync::Arc::strong_count(&block)), (1000, 2));
+    assert_error(Filter::view_owned(bytes[..100].to_vec()), &["truncated"]);
+
+    let view = Filter::view_owned(Fickle(bytes.clone(), bytes.len().into())).unwrap();
+    let look_up = std::panic::AssertUnwindSafe(|| hits(&view, &keys));
+    assert!(std::panic::catch_unwind(look_up).is_err());
+}

@@ -117,5 +117,21 @@ fn a_hint_sizes_the_next_stage_only() {
     let mut filter = Growing::new(1000, 0.01).unwrap();
     filter.expect_more(u64::MAX);
     filter.insert_many(&random(0..1500)).unwrap();
-    assert_eq!(filter.capacity(), 4000);
+    assert_eq!(filter.capacity(), 2000);
+}
+
+#[test]
+fn it_extends_on_every_path_and_clears() {
+    let (empty, keys) = (Growing::new(100, 1e-3).unwrap(), random(0..10_000));
+    let mut batch = empty.clone();
+    batch.insert_many(&keys).unwrap();
+    for path in VectorPath::available() {
+        let mut filter = empty.clone();
+        filter.set_vector_path(path);
+        filter.try_extend(&keys).unwrap();
+        assert_eq!((&filter, filter.vector_path(), hits(&filter, &keys)), (&batch, path, 10_000));
+        filter.clear();
+        assert_eq!((&filter, filter.memory_bytes()), (&empty, empty.memory_bytes()));
+    }
+    assert_error(Growing::new(100, 1e-15).unwrap().try_extend(&keys), &["digests"]);
 }

@@ -77,3 +77,19 @@ fn a_save_during_inserts_holds_all_that_finished() {
         }
     });
 }
+
+#[test]
+fn it_merges_clears_and_loads() {
+    let of_keys = |keys| filled::<Filter>(3000, 0.01, &random(keys));
+    let (shared, file) = (of_keys(0..1000).into_shared(), tempfile::NamedTempFile::new().unwrap());
+    thread::scope(|scope| {
+        scope.spawn(|| shared.insert_many(&random(1000..2000)));
+        shared.union(&of_keys(2000..3000)).unwrap();
+    });
+    assert_error(shared.union(&Filter::new(10, 0.01).unwrap()), &["bits"]);
+    assert_eq!(shared.to_plain(), of_keys(0..3000));
+    shared.save(&file).unwrap();
+    assert_eq!(Shared::load(&file).unwrap().into_plain(), of_keys(0..3000));
+    shared.clear();
+    assert_eq!(shared.into_plain(), of_keys(0..0));
+}
