@@ -4,7 +4,7 @@ use bloomlab_core::Key;
 use bloomlab_core::kit::{self, singly_or_batched};
 
 use super::{QuotientFilter, SHORT_BATCH};
-use crate::table::BATCH;
+use crate::batch::{BATCH, Batch};
 
 /// # Looking up
 impl QuotientFilter {
@@ -35,9 +35,9 @@ impl QuotientFilter {
     pub fn contains_many(&self, keys: &[impl Key], present: &mut [bool]) {
         let single = |filter: &mut &Self, key: &_| filter.contains(key);
         singly_or_batched(keys.len() < SHORT_BATCH, self, keys, present, single, |_, present| {
-            let mut buffer = [0; BATCH];
+            let mut batch = Batch::new();
             for (keys, present) in keys.chunks(BATCH).zip(present.chunks_mut(BATCH)) {
-                self.table.contains_many(self.fingerprints(keys, &mut buffer), present);
+                self.table.contains_many(self.hash_into(&mut batch, keys), present);
             }
         });
     }

@@ -7,11 +7,12 @@ mod update;
 
 use core::fmt;
 
-use bloomlab_core::kit::{MixedSeed, Prefetcher, Spec};
+use bloomlab_core::kit::{MixedSeed, Spec};
 use bloomlab_core::{Key, Kind, VectorPath};
 
+use crate::batch::Batch;
 use crate::shape::Fingerprint;
-use crate::table::{BATCH, Table};
+use crate::table::Table;
 
 /// With fewer keys than this, single calls are quicker than setting up a batch.
 const SHORT_BATCH: usize = 16;
@@ -50,20 +51,9 @@ impl QuotientFilter {
         self.seed.start(key.digest()).draw(self.table.shape().range)
     }
 
-    /// The fingerprints of up to [`BATCH`] keys. This is the only loop that is compiled for each
-    /// type of key.
-    #[inline]
-    fn fingerprints<'a>(
-        &self,
-        keys: &[impl Key],
-        buffer: &'a mut [Fingerprint; BATCH],
-    ) -> &'a [Fingerprint] {
-        for (at, (slot, key)) in buffer.iter_mut().zip(keys).enumerate() {
-            // The next batch's keys arrive while the table works on this one's.
-            Prefetcher::new(keys).fetch(at + BATCH);
-            *slot = self.fingerprint(key);
-        }
-        &buffer[..keys.len()]
+    #[inline(always)]
+    fn hash_into<'a>(&self, batch: &'a mut Batch, keys: &[impl Key]) -> &'a Batch {
+        batch.fill(keys, |key| self.fingerprint(key))
     }
 }
 

@@ -4,7 +4,7 @@ use bloomlab_core::kit::{self, singly_or_batched};
 use bloomlab_core::{Error, Key};
 
 use super::{QuotientFilter, SHORT_BATCH};
-use crate::table::BATCH;
+use crate::batch::{BATCH, Batch};
 
 /// # Inserting
 ///
@@ -32,9 +32,9 @@ impl QuotientFilter {
         if keys.len() < SHORT_BATCH {
             return keys.iter().for_each(|key| _ = self.insert(key));
         }
-        let mut buffer = [0; BATCH];
+        let mut batch = Batch::new();
         for keys in keys.chunks(BATCH) {
-            self.table.insert_many(self.fingerprints(keys, &mut buffer));
+            self.table.insert_many(self.hash_into(&mut batch, keys));
         }
     }
 
@@ -48,9 +48,9 @@ impl QuotientFilter {
     pub fn insert_and_report(&mut self, keys: &[impl Key], new: &mut [bool]) {
         let single = |filter: &mut &mut Self, key: &_| filter.insert(key);
         singly_or_batched(keys.len() < SHORT_BATCH, self, keys, new, single, |filter, new| {
-            let mut buffer = [0; BATCH];
+            let mut batch = Batch::new();
             for (keys, new) in keys.chunks(BATCH).zip(new.chunks_mut(BATCH)) {
-                filter.table.insert_and_report(filter.fingerprints(keys, &mut buffer), new);
+                filter.table.insert_and_report(filter.hash_into(&mut batch, keys), new);
             }
         });
     }
@@ -98,8 +98,8 @@ impl QuotientFilter {
         if keys.len() < SHORT_BATCH {
             return keys.iter().filter(|&key| self.remove(key)).count();
         }
-        let mut buffer = [0; BATCH];
-        let remove = |keys| self.table.remove_many(self.fingerprints(keys, &mut buffer));
+        let mut batch = Batch::new();
+        let remove = |keys| self.table.remove_many(self.hash_into(&mut batch, keys));
         keys.chunks(BATCH).map(remove).sum()
     }
 

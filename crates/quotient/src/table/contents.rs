@@ -4,7 +4,7 @@ use core::ops::{Deref, DerefMut};
 
 use bloomlab_core::Error;
 
-use super::{BATCH, Table};
+use super::Table;
 use crate::bins::Bin;
 use crate::shape::{Fingerprint, MAX_BIN_WORDS};
 
@@ -82,16 +82,7 @@ impl Table {
 
     /// Inserts the copies that are in the bins and spare of `other`.
     pub(super) fn insert_stored(&mut self, other: &Self) {
-        let (mut batch, mut len) = ([0; BATCH], 0);
-        other.stored_fingerprints().for_each(|fingerprint| {
-            batch[len] = fingerprint;
-            len += 1;
-            if len == BATCH {
-                self.insert_many(&batch);
-                len = 0;
-            }
-        });
-        self.insert_many(&batch[..len]);
+        other.stored_fingerprints().for_each(|fingerprint| _ = self.insert(fingerprint));
     }
 }
 

@@ -9,7 +9,7 @@
 //! Nearly every call finds a bin with room and a short run, and so touches nothing but the bin.
 //! Those calls are in `kernels`, and the others in `crowded`.
 
-mod batch;
+mod batches;
 mod contents;
 mod crowded;
 mod files;
@@ -27,9 +27,6 @@ use crate::bins::Bin;
 use crate::cpu::{Cpu, has_fast_pdep};
 use crate::shape::{Fingerprint, MAX_COPIES, Shape};
 use crate::spare::Spare;
-
-/// The most fingerprints in a batch.
-pub(crate) const BATCH: usize = 1024;
 
 /// The highest surplus, with which a count just fits in 64 bits.
 const MAX_SURPLUS: u64 = u64::MAX - MAX_COPIES as u64;

@@ -11,12 +11,10 @@
 use bloomlab_core::kit::{Prefetcher, unread};
 use fearless_simd::{Simd, dispatch};
 
+use super::Table;
 use super::kernels::Kernel;
-use super::{BATCH, Table};
+use crate::batch::{AHEAD, BATCH, Batch};
 use crate::shape::{Fingerprint, LANES};
-
-/// How many fingerprints ahead a bin is prefetched.
-const AHEAD: usize = 64;
 
 /// The positions in a batch of the fingerprints that met a crowded bin.
 struct PutOff {
@@ -61,20 +59,24 @@ impl<S: Simd> Kernel<S> {
     fn first_pass(
         self,
         memory: Prefetcher<u64>,
-        fingerprints: &[Fingerprint],
+        batch: &Batch,
         put_off: &mut PutOff,
         mut visit: impl FnMut(Self, usize, Fingerprint) -> Option<()>,
     ) {
         self.specialised(
             #[inline(always)]
             |kernel| {
-                for &fingerprint in fingerprints.iter().take(AHEAD) {
+                for &fingerprint in batch.iter().take(AHEAD) {
                     kernel.prefetch(memory, fingerprint);
                 }
-                for (position, &fingerprint) in fingerprints.iter().enumerate() {
-                    if let Some(&later) = fingerprints.get(position + AHEAD) {
-                        kernel.prefetch(memory, later);
-                    }
+                // A load may wait until the addresses of earlier stores are known, and those come
+                // from fingerprints. Loading each three turns early breaks that chain.
+                let padded = batch.padded();
+                let mut loaded = [padded[0], padded[1], padded[2]];
+                for (position, ahead) in padded.windows(AHEAD + 1).enumerate() {
+                    let fingerprint = loaded[0];
+                    loaded = [loaded[1], loaded[2], ahead[3]];
+                    kernel.prefetch(memory, ahead[AHEAD]);
                     if visit(kernel, position, fingerprint).is_none() {
                         put_off.push(position);
                     }
@@ -84,15 +86,14 @@ impl<S: Simd> Kernel<S> {
     }
 }
 
-/// Each of these takes up to [`BATCH`] fingerprints.
 impl Table {
-    pub(crate) fn contains_many(&self, fingerprints: &[Fingerprint], present: &mut [bool]) {
+    pub(crate) fn contains_many(&self, batch: &Batch, present: &mut [bool]) {
         let mut put_off = PutOff::new();
         dispatch!(self.level(), simd => {
-            let (words, present) = (self.words(), &mut present[..fingerprints.len()]);
+            let (words, present) = (self.words(), &mut present[..batch.len()]);
             self.kernel(simd).first_pass(
                 Prefetcher::new(words),
-                fingerprints,
+                batch,
                 &mut put_off,
                 #[inline(always)]
                 |kernel, at, fingerprint| {
@@ -100,25 +101,25 @@ impl Table {
                 },
             );
         });
-        put_off.iter().for_each(|at| present[at] = self.contains_crowded(fingerprints[at]));
+        put_off.iter().for_each(|at| present[at] = self.contains_crowded(batch[at]));
     }
 
-    pub(crate) fn insert_many(&mut self, fingerprints: &[Fingerprint]) {
-        self.insert_batch(fingerprints, &mut unread(fingerprints.len()));
+    pub(crate) fn insert_many(&mut self, batch: &Batch) {
+        self.insert_batch(batch, &mut unread(batch.len()));
     }
 
-    pub(crate) fn insert_and_report(&mut self, fingerprints: &[Fingerprint], new: &mut [bool]) {
-        self.insert_batch(fingerprints, new);
+    pub(crate) fn insert_and_report(&mut self, batch: &Batch, new: &mut [bool]) {
+        self.insert_batch(batch, new);
     }
 
-    fn insert_batch(&mut self, fingerprints: &[Fingerprint], new: &mut [impl From<bool>]) {
+    fn insert_batch(&mut self, batch: &Batch, new: &mut [impl From<bool>]) {
         let mut put_off = PutOff::new();
         dispatch!(self.level(), simd => {
             let (kernel, words) = (self.kernel(simd), self.words_mut());
-            let new = &mut new[..fingerprints.len()];
+            let new = &mut new[..batch.len()];
             kernel.first_pass(
                 Prefetcher::new(words),
-                fingerprints,
+                batch,
                 &mut put_off,
                 #[inline(always)]
                 |kernel, at, fingerprint| {
@@ -126,20 +127,20 @@ impl Table {
                 },
             );
         });
-        self.stored += (fingerprints.len() - put_off.len) as u64;
-        put_off.iter().for_each(|at| new[at] = self.insert_crowded(fingerprints[at]).into());
+        self.stored += (batch.len() - put_off.len) as u64;
+        put_off.iter().for_each(|at| new[at] = self.insert_crowded(batch[at]).into());
         self.grow_if_due();
     }
 
     /// Returns how many it removed.
-    pub(crate) fn remove_many(&mut self, fingerprints: &[Fingerprint]) -> usize {
+    pub(crate) fn remove_many(&mut self, batch: &Batch) -> usize {
         let mut put_off = PutOff::new();
         let removed = dispatch!(self.level(), simd => {
             let (kernel, words) = (self.kernel(simd), self.words_mut());
             let mut removed = 0;
             kernel.first_pass(
                 Prefetcher::new(words),
-                fingerprints,
+                batch,
                 &mut put_off,
                 #[inline(always)]
                 |kernel, _, fingerprint| {
@@ -149,6 +150,6 @@ impl Table {
             removed
         });
         self.stored -= removed as u64;
-        removed + put_off.iter().filter(|&at| self.remove_crowded(fingerprints[at])).count()
+        removed + put_off.iter().filter(|&at| self.remove_crowded(batch[at])).count()
     }
 }
