@@ -18,6 +18,6 @@ mod sizing;
 mod spare;
 mod table;
 
-pub use bloomlab_core::{Error, Health, Key, Kind, Membership, Plan, VectorPath};
+pub use bloomlab_core::{Error, Hashed, Health, Key, Kind, Membership, Plan, VectorPath};
 pub use builder::Builder;
 pub use filter::QuotientFilter;
