@@ -37,10 +37,8 @@ impl Filter {
     ///
     /// Raises `CapacityError` if the key is new and the filter is full.
     #[pyo3(signature = (key, /))]
-    fn add(&self, key: &Bound<'_, PyAny>) -> PyResult<bool> {
-        let Some(digest) = digest(key)? else { return Ok(false) };
-        let new = self.0.write(Some(key.py())).owned_mut()?.insert(digest);
-        new.map_err(|cause| cause.raise("the key did not go in"))
+    pub fn add(&self, key: &Bound<'_, PyAny>) -> PyResult<bool> {
+        digest(key)?.map_or(Ok(false), |digest| self.add_digest(key.py(), digest))
     }
 
     /// Inserts all of `keys`.
@@ -184,6 +182,12 @@ impl Filter {
 }
 
 impl Filter {
+    #[inline(always)]
+    pub fn add_digest(&self, py: Python<'_>, digest: u64) -> PyResult<bool> {
+        let new = self.0.write(Some(py)).owned_mut()?.insert(digest);
+        new.map_err(|cause| cause.raise("the key did not go in"))
+    }
+
     fn insert(
         &self,
         attached: Attached<'_>,

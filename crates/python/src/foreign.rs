@@ -1,4 +1,4 @@
-//! Memory that others own: Arrow's arrays, NumPy's, and mapped files. All `unsafe` code is here.
+//! Reading memory that others own: Arrow's arrays, NumPy's, Python's integers, and mapped files.
 
 #![allow(unsafe_code)]
 
@@ -13,7 +13,7 @@ use bloomlab::{BlockedFilter, ClassicFilter, Error, MappedBlockedFilter, MappedC
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyCapsule;
+use pyo3::types::{PyCapsule, PyInt};
 
 /// The array of an object that has `__arrow_c_array__`.
 pub fn arrow_array(exporter: &Bound<'_, PyAny>) -> PyResult<ArrayRef> {
@@ -63,6 +63,17 @@ impl ArrayBytes {
         // dropped. As with NumPy's own functions, no other thread may write to it during a call.
         unsafe { std::slice::from_raw_parts(self.0.buf_ptr().cast(), self.0.len_bytes()) }
     }
+}
+
+/// The value of `integer`, if it fits. Unlike `extract`, it spends no exception on one that does
+/// not, as half of all 64-bit hashes would have it do.
+#[inline(always)]
+pub fn small_int(integer: &Bound<'_, PyInt>) -> Option<i64> {
+    let mut overflow = 0;
+    // SAFETY: the type shows that the thread is attached, and that the object is a live `int`, for
+    // which the call can only overflow.
+    let value = unsafe { pyo3::ffi::PyLong_AsLongLongAndOverflow(integer.as_ptr(), &mut overflow) };
+    (overflow == 0).then_some(value)
 }
 
 pub fn map_blocked(path: &Path) -> Result<MappedBlockedFilter, Error> {

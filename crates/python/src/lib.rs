@@ -4,6 +4,7 @@
 //! batches, and [`filter`] is the class that Python sees.
 
 mod bounded;
+mod direct_add;
 mod errors;
 mod filter;
 mod foreign;
@@ -16,6 +17,8 @@ mod store;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::direct_add::bind_add;
     #[pymodule_export]
     use crate::errors::CapacityError;
     #[pymodule_export]

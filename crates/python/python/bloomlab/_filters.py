@@ -96,6 +96,8 @@ _CLASSES: dict[str, type[Filter]] = {
     **{cls._KIND: cls for cls in _SizedFilter.__subclasses__()},
     "expiring blocked": ExpiringBlockedFilter,
 }
+for _class in _CLASSES.values():
+    _native.bind_add(_class)
 
 
 def _in_its_class(made: Filter) -> Filter:

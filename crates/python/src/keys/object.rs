@@ -7,18 +7,23 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyFloat, PyInt, PyString};
 
 use crate::errors::{float_key, not_a_key};
+use crate::foreign;
 
 /// The digest that `key` has in Rust, or `None` for a null.
 #[inline(always)]
 pub fn digest(key: &Bound<'_, PyAny>) -> PyResult<Option<u64>> {
-    if let Ok(text) = key.cast_exact::<PyString>() {
-        Ok(Some(text.to_str()?.digest()))
-    } else if key.is_exact_instance_of::<PyInt>()
-        && let Ok(integer) = key.extract::<i64>()
-    {
-        Ok(Some(integer.digest()))
+    common_digest(key).map_or_else(|| digest_other(key), |digest| Ok(Some(digest)))
+}
+
+/// The digest of a plain `str`, `bytes` or 64-bit `int`.
+#[inline(always)]
+pub fn common_digest(key: &Bound<'_, PyAny>) -> Option<u64> {
+    if let Ok(integer) = key.cast_exact::<PyInt>() {
+        foreign::small_int(integer).map(|n| n.digest()).or_else(|| integer.extract().ok())
+    } else if let Ok(text) = key.cast_exact::<PyString>() {
+        text.to_str().ok().map(Key::digest)
     } else {
-        digest_other(key)
+        key.cast_exact::<PyBytes>().ok().map(|bytes| bytes.as_bytes().digest())
     }
 }
 

@@ -102,8 +102,9 @@ def _to_pieces(seen: Filter) -> Iterator[pa.RecordBatch]:
 
 def _fetch(pieces: DataFrame, size: int) -> bytes:
     """Joins the pieces of one filter, of about `size` bytes, on the driver."""
-    if size > _FETCH_BYTES:
-        share = (F.col("offset") / _FETCH_BYTES).cast("int")
-        pieces = pieces.repartitionById(math.ceil(size / _FETCH_BYTES), share)
-    rows = sorted(pieces.toLocalIterator(), key=lambda row: row["offset"])
+    if size <= _FETCH_BYTES:
+        return b"".join(pieces.toArrow()["data"].to_pylist())
+    share = (F.col("offset") / _FETCH_BYTES).cast("int")
+    shares = pieces.repartitionById(math.ceil(size / _FETCH_BYTES), share)
+    rows = sorted(shares.toLocalIterator(), key=lambda row: row["offset"])
     return b"".join(row["data"] for row in rows)
