@@ -4,13 +4,12 @@
     python benches/peers.py integers 1000000
     python benches/peers.py urls 20000000 --urls my-urls.txt
 
-Each figure is the best of several runs, and each insert starts from a new filter. Half of the
-lookups hit. The peers take no columns, so they get a ready-made list, which is their best case.
+Each figure is the best of the runs that start within 0.6 s, and each insert starts from a new
+filter. Half of the lookups hit. The peers take no columns, so they get a ready-made list.
 abloom runs with `serializable=True`; rbloom uses Python's `hash`, which a string caches.
 """
 
 import argparse
-import functools
 import itertools
 import time
 from pathlib import Path
@@ -25,7 +24,6 @@ import rbloom
 RATE = 0.01
 MOST_PROBES = 4_000_000
 SECONDS_A_FIGURE = 0.6
-LEAST_RUNS = 2
 
 FILTERS = {
     "bloomlab": lambda capacity: bloomlab.BlockedFilter(capacity, RATE),
@@ -53,13 +51,14 @@ def contains_many(seen, keys):
 
 
 def ns_a_key(make, operation, keys):
+    """The best time, and the filter as the last run left it."""
     times = []
-    while len(times) < LEAST_RUNS or sum(times) < SECONDS_A_FIGURE:
+    while sum(times) < SECONDS_A_FIGURE:
         seen = make()
         start = time.perf_counter()
         operation(seen, keys)
         times.append(time.perf_counter() - start)
-    return min(times) / len(keys) * 1e9
+    return min(times) / len(keys) * 1e9, seen
 
 
 def integers(count):
@@ -96,13 +95,9 @@ def main():
     members, probes = slice(count), slice(count - absent, total)
 
     def row(label, name, insert, look_up, keys):
-        empty = functools.partial(FILTERS[name], count)
-        full = empty()
-        full.update(keys[members])
+        ns, full = ns_a_key(lambda: FILTERS[name](count), insert, keys[members])
         assert all(key in full for key in keys[count - 1000 : count])
-        figures = [ns_a_key(empty, insert, keys[members])]
-        if look_up:
-            figures.append(ns_a_key(lambda: full, look_up, keys[probes]))
+        figures = [ns, ns_a_key(lambda: full, look_up, keys[probes])[0]] if look_up else [ns]
         print(f"{label:<28}", *(f"{figure:7.1f}" for figure in figures), flush=True)
 
     print(f"{f'{count:,} {args.keys}':<28}  insert  lookup")

@@ -1,13 +1,14 @@
 """Times and checks `bloomlab.spark` on the tests' local cluster, at a rate of 1%.
 
-    PYTHONPATH=tests/spark python benches/spark.py versus 20000000
+    PYTHONPATH=tests/spark python benches/spark.py versus 1000000 20000000
     PYTHONPATH=tests/spark python benches/spark.py scale 20000000 200000000
 
-`versus` builds with bloomlab and with Spark's own filter in turn, and gives each its best time.
+`versus` builds with bloomlab and with Spark's own filter in turn; a small count warms the JVMs up.
 `scale` builds one filter and shards at each size, and probes every key and 10 million others.
 """
 
 import argparse
+import itertools
 import time
 
 from cluster import local_cluster
@@ -15,10 +16,12 @@ from pyspark.sql import functions as F
 
 from bloomlab.spark import build, build_shards, might_contain
 
+KEYS = ["integers", "urls"]
 RATE = 0.01
-RUNS = 3
+RUNS = 2
 ABSENT = 10_000_000
 PARTITION_KEYS = 2_500_000
+SPARK_LIMITS = [f"spark.sql.optimizer.runtime.bloomFilter.maxNum{of}" for of in ("Items", "Bits")]
 
 
 def timed(call, *args):
@@ -42,20 +45,19 @@ def versus(spark, keys, count):
     def ours():
         return build(members, "key", RATE, count)
 
-    def lift_limits():
-        """By default Spark clamps its filter to 8 MB, and so misses the rate."""
-        spark.conf.set("spark.sql.optimizer.runtime.bloomFilter.maxNumItems", count)
-        spark.conf.set("spark.sql.optimizer.runtime.bloomFilter.maxNumBits", 64 * count)
-
     def report(label, make, rate_of):
         runs = [timed(make) for _ in range(RUNS)]
-        seconds = " ".join(f"{seconds:.2f}" for _, seconds in runs)
-        print(f"{label:<22} rate {rate_of(runs[-1][0]):7.2%}  seconds {seconds}", flush=True)
+        best, rate = min(seconds for _, seconds in runs), rate_of(runs[-1][0])
+        print(f"{count:>12,} {keys:<9}{label:<22}{best:6.2f} s  rate {rate:.2%}", flush=True)
 
-    report("Spark, by default", theirs, lambda built: built.expectedFpp())
-    lift_limits()
-    report("Spark, limits lifted", theirs, lambda built: built.expectedFpp())
     report("bloomlab", ours, lambda built: built.health().current_rate)
+    # By default Spark clamps its filter to 8 MB, and so misses the rate.
+    for limit in SPARK_LIMITS:
+        spark.conf.set(limit, 64 * count)
+    report("Spark, limits lifted", theirs, lambda built: built.expectedFpp())
+    for limit in SPARK_LIMITS:
+        spark.conf.unset(limit)
+    report("Spark, by default", theirs, lambda built: built.expectedFpp())
 
 
 def scale(spark, keys, count):
@@ -64,7 +66,7 @@ def scale(spark, keys, count):
     def report(label, build_seconds, present):
         hits, probe_seconds = timed(lambda: present(members).count())
         print(
-            f"{count:>12,} {label:<7} build {build_seconds:6.1f} s  probe {probe_seconds:6.1f} s"
+            f"{count:>12,} {keys:<9}{label:<7} build {build_seconds:6.1f} s  probe {probe_seconds:6.1f} s"
             f"  lost {count - hits}  rate {present(absent).count() / ABSENT:.3%}",
             flush=True,
         )
@@ -79,11 +81,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("experiment", choices=["versus", "scale"])
     parser.add_argument("counts", type=int, nargs="+")
-    parser.add_argument("--keys", choices=["integers", "urls"], default="integers")
+    parser.add_argument("--keys", choices=KEYS, nargs="+", default=KEYS)
     args = parser.parse_args()
     with local_cluster({}) as spark:
-        for count in args.counts:
-            {"versus": versus, "scale": scale}[args.experiment](spark, args.keys, count)
+        for count, keys in itertools.product(args.counts, args.keys):
+            {"versus": versus, "scale": scale}[args.experiment](spark, keys, count)
 
 
 if __name__ == "__main__":

@@ -90,6 +90,12 @@ def test_processes_share_a_mapped_filter(path):
         assert list(answers) == [True, False, True]
 
 
+def test_an_expiring_filter_only_answers():
+    seen = bloomlab.load(REPOSITORY / "crates/suite/golden/v2-expiring-blocked.bloom")
+    with pytest.raises(TypeError, match="only answers lookups"):
+        seen.add("more")
+
+
 def test_other_kinds_cannot_be_mapped(path):
     filled([], bloomlab.CountingFilter).save(path)
     with pytest.raises(TypeError, match="counting filters cannot be mapped"):
