@@ -7,7 +7,6 @@ use pyo3::exceptions::PyTypeError;
 use crate::bounded::Bounded;
 use crate::errors::{Cause, raise};
 
-#[expect(clippy::large_enum_variant, reason = "a box would cost every single call a pointer")]
 pub enum Store {
     Owned(Bounded),
     MappedBlocked(MappedBlockedFilter),
