@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
+use bloomlab::Kind;
 use bloomlab_input::show;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -44,6 +45,11 @@ pub fn note(message: fmt::Arguments<'_>) {
         PROGRESS.finish_and_clear();
     }
     let _ = writeln!(io::stderr(), "bloomlab: {message}");
+}
+
+/// `a blocked filter`, `an expiring blocked filter`.
+pub fn a_filter_of(kind: Kind) -> String {
+    format!("{} {kind} filter", if kind == Kind::ExpiringBlocked { "an" } else { "a" })
 }
 
 /// `1 line`, `1,234 lines`.

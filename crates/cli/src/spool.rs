@@ -7,6 +7,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use bytemuck::{cast_slice, cast_slice_mut};
 
+/// Digests read back at once: enough for all cores to share.
+const BATCH: u64 = 1 << 18;
+
 pub struct Spool {
     file: File,
     /// What errors call it.
@@ -27,21 +30,15 @@ impl Spool {
         self.file.write_all(cast_slice(digests)).with_context(|| self.name.clone())
     }
 
-    /// Passes all the digests to `each`, in order, `batch_len` at a time.
-    pub fn replay(
-        mut self,
-        batch_len: usize,
-        mut each: impl FnMut(&[u64]) -> Result<()>,
-    ) -> Result<()> {
+    /// The digests again, in order and in batches.
+    pub fn replay(mut self) -> Result<impl Iterator<Item = Result<Vec<u64>>>> {
         self.file.rewind().with_context(|| self.name.clone())?;
-        let mut digests = Vec::new();
-        for done in (0..self.len).step_by(batch_len) {
-            digests.resize((self.len - done).min(batch_len as u64) as usize, 0);
+        Ok((0..self.len).step_by(BATCH as usize).map(move |done| {
+            let mut digests = vec![0; BATCH.min(self.len - done) as usize];
             self.file
                 .read_exact(cast_slice_mut(&mut digests))
                 .with_context(|| self.name.clone())?;
-            each(&digests)?;
-        }
-        Ok(())
+            Ok(digests)
+        }))
     }
 }

@@ -21,7 +21,6 @@ pub mod interrupt;
 mod json;
 mod key;
 mod keyless;
-mod keys;
 mod lines;
 mod open_file;
 pub mod parse;
@@ -33,7 +32,6 @@ mod unpack;
 
 pub use flags::KeyFlags;
 pub use key::Key;
-pub use keys::{Batch, KeyReader};
 pub use lines::MAX_LINE_BYTES;
 pub use open_file::{input_name, is_standard_input};
 pub use reader::RecordReader;

@@ -16,9 +16,6 @@ use crate::{fill, stop};
 
 const DEFAULT_RATE: f64 = 1e-6;
 
-/// Digests read back from the temporary file at once: enough for all cores to share.
-const SPOOL_BATCH: usize = 1 << 18;
-
 /// Build a filter from lists of keys
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -91,6 +88,9 @@ fn build_to_fit(variant: Variant, size: Size, input: &mut Input) -> Result<(AnyF
 
     let held = distinct.bounds();
     let mut filter = variant.builder(Size { capacity: Some(held.at_most), ..size }).build()?;
-    spool.replay(SPOOL_BATCH, |digests| Ok(filter.par_insert_many(digests)?))?;
+    // The input is read by now, so every core is free to insert.
+    for digests in spool.replay()? {
+        filter.par_insert_many(&digests?)?;
+    }
     Ok((filter, held))
 }

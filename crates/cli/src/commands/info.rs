@@ -63,7 +63,7 @@ impl Fact {
 
 fn facts(filter: &AnyFilter) -> Vec<Fact> {
     let health = filter.health();
-    vec![
+    let mut facts = vec![
         Fact::new("variant", filter.kind().to_string().as_str(), String::from),
         Fact::new("capacity", filter.capacity(), show::exact),
         Fact::new("rate", filter.rate(), show::rate),
@@ -75,5 +75,9 @@ fn facts(filter: &AnyFilter) -> Vec<Fact> {
         Fact::new("over_capacity", health.over_capacity, |over| {
             if over { "yes" } else { "no" }.into()
         }),
-    ]
+    ];
+    if let AnyFilter::ExpiringBlocked(expiring) = filter {
+        facts.push(Fact::new("generations", expiring.generations().into(), show::exact));
+    }
+    facts
 }

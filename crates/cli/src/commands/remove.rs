@@ -9,12 +9,9 @@ use bloomlab_input::{Record, show};
 use clap::Args;
 
 use crate::input::{Batch, Files, HashOn, Input};
-use crate::output::{count, note};
+use crate::output::{a_filter_of, count, note};
 use crate::spool::Spool;
 use crate::{file, stop};
-
-/// Digests read back from the temporary file at once.
-const SPOOL_BATCH: usize = 1 << 16;
 
 /// Remove keys from a quotient or counting filter
 #[derive(Args)]
@@ -42,10 +39,10 @@ impl Remove {
             let (filter, lock) = file::load_to_update(path)?;
             ensure!(
                 filter.deletes(),
-                "{} is a {} filter, whose keys share their bits, so none can be removed; \
+                "{} is {}, whose keys share their bits, so none can be removed; \
                  build it with --variant quotient or --variant counting",
                 path.display(),
-                filter.kind(),
+                a_filter_of(filter.kind()),
             );
             let (filter, removed) = if self.force {
                 remove_those_present(filter, &mut input)?
@@ -102,7 +99,9 @@ fn remove_all(mut filter: AnyFilter, input: &mut Input, path: &Path) -> Result<A
 /// absent. So this starts again from the file, and goes through the batch that failed key by key.
 fn first_absent<'a>(path: &Path, removed_before: Spool, batch: &'a Batch) -> Result<Record<'a>> {
     let mut filter = file::load(path)?;
-    removed_before.replay(SPOOL_BATCH, |digests| Ok(filter.remove_many(digests).map(drop)?))?;
+    for digests in removed_before.replay()? {
+        filter.remove_many(&digests?)?;
+    }
     let is_absent =
         |record: &Record<'_>| record.key.is_some_and(|key| matches!(filter.remove(key), Ok(false)));
     batch

@@ -91,7 +91,8 @@ fn bad_input_changes_no_file() {
     let shell = Shell::new();
     shell.ok("build -o f --variant counting --capacity 100", "a");
     let before = shell.read("f");
-    for command in ["build -o f", "add f", "remove f"] {
+    for command in ["build -o f", "build -o f --variant classic --capacity 9", "add f", "remove f"]
+    {
         shell.fails(command, "a\nb\0", &["line 2", "NUL", "--binary"]);
         shell.fails(&format!("{command} --column k"), "k\na\n\"b", &["line 3", "broken CSV"]);
         shell.fails(&format!("{command} --json k"), "{\"k\":\"a\"}\n{", &["line 2", "broken JSON"]);

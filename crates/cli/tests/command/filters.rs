@@ -1,5 +1,7 @@
 //! Building, checking, merging and planning.
 
+use bloomlab::ExpiringBlockedFilter;
+
 use crate::shell::{Ran, Shell, lines};
 
 #[test]
@@ -135,6 +137,33 @@ fn only_some_filters_remove() {
     }
     shell.ok("build -o g", "x");
     shell.fails("remove g", "x", &["g is a blocked filter", "--variant counting"]);
+}
+
+#[test]
+fn an_expiring_filter_is_checked_added_to_and_described() {
+    let shell = Shell::new();
+    let mut filter = ExpiringBlockedFilter::new(100, 2, 1e-6).unwrap();
+    filter.extend(lines(0..100).lines());
+    filter.rotate();
+    filter.save(shell.path("f")).unwrap();
+    let info = shell.info("f");
+    assert!(
+        info["variant"] == "expiring blocked"
+            && info["generations"] == 2
+            && info["capacity"] == 100
+    );
+
+    let added = shell.run("add f", &lines(90..190));
+    assert!(added.code == 0 && added.err.contains("2 generations of 100 keys"), "{}", added.err);
+    assert_eq!(shell.ok("check f", &lines(0..300)), lines(0..190));
+    shell.fails("add f", &lines(200..300), &["f: not written", "rotate"]);
+    shell.fails("remove f", "key-1", &["none can be removed"]);
+
+    // What was added, or added again, went into the newest generation.
+    let mut filter = ExpiringBlockedFilter::load(shell.path("f")).unwrap();
+    filter.rotate();
+    filter.save(shell.path("f")).unwrap();
+    assert_eq!(shell.ok("check f", &lines(0..300)), lines(90..190));
 }
 
 #[test]

@@ -6,17 +6,13 @@
 mod sigaction;
 
 use std::ffi::c_int;
-use std::sync::Arc;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::Duration;
 
 use signal_hook::consts::signal;
 use signal_hook::{flag, low_level};
-
-/// The exit code of a process that was interrupted.
-pub const EXIT_CODE: u8 = 130;
 
 const SIGNALS: &[c_int] = &[
     signal::SIGINT,

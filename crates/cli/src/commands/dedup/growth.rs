@@ -56,10 +56,10 @@ impl Growth {
             seen.expect_more(guess.min(BOLDEST_GUESS * capacity));
             return;
         }
-        // A saved filter keeps a wrong guess for good. Left alone its capacity doubles, so it only
-        // skips every other doubling, and is never more than twice what it would have been.
+        // A saved filter keeps a wrong guess for good. Left alone its capacity at least doubles, so
+        // it is told to quadruple or nothing: it is never more than twice what it would have been.
         let room = capacity - seen.estimated_len();
-        let two_doublings = room + 3 * capacity;
-        seen.expect_more(if guess > room + capacity { two_doublings } else { 0 });
+        let to_quadruple = room + 3 * capacity;
+        seen.expect_more(if guess > room + capacity { to_quadruple } else { 0 });
     }
 }

@@ -10,7 +10,7 @@ use bloomlab_input::show;
 
 use crate::file::{self, Found};
 use crate::lock::Lock;
-use crate::output::count;
+use crate::output::{a_filter_of, count};
 
 /// New lines are saved once the input has been idle for this long. While it is busy, saves are at
 /// least this far apart.
@@ -91,7 +91,7 @@ fn load(path: &Path, rate: Option<f64>) -> Result<GrowingBlockedFilter> {
     let seen = match file::load(path)? {
         AnyFilter::GrowingBlocked(seen) => seen,
         other => {
-            bail!("{name} is a {} filter, and --state takes one that dedup made", other.kind())
+            bail!("{name} is {}, and --state takes one that dedup made", a_filter_of(other.kind()))
         }
     };
     ensure!(
