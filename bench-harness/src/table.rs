@@ -130,9 +130,9 @@ impl Cell {
     }
 }
 
-/// Enough decimals to show `least` to within 2.5%.
-fn decimals(least: f64) -> usize {
-    (20.0 / least).log10().ceil().clamp(0.0, 6.0) as usize
+/// Enough decimals to give `least` two digits.
+pub fn decimals(least: f64) -> usize {
+    (10.0 / least).log10().ceil().clamp(0.0, 6.0) as usize
 }
 
 impl Table {

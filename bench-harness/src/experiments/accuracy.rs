@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::recorder::{Recorder, Trial};
-use super::settings::Settings;
+use super::settings::{MOST_LOAD, Settings};
 use crate::bench::Bench;
 use crate::estimate::Estimate;
 use crate::keys::KeySource;
@@ -84,7 +84,7 @@ pub(super) fn overfill(settings: &Settings, recorder: &mut Recorder) -> Result<(
     recorder.spread(&trials, |Trial { subject, blank, .. }, rows| {
         let mut bench = Bench::new(subject, request, &settings.source)?;
         let mut held = 0;
-        for load in [0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0] {
+        for load in [0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, MOST_LOAD as f64] {
             let wanted = (load * request.capacity as f64) as u64;
             bench
                 .fill(held..wanted)

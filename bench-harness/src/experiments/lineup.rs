@@ -12,7 +12,7 @@ pub(super) fn obstacle(experiment: Experiment, subject: &Subject) -> Option<&'st
         (Overfill, Role::Static) => "it takes no keys once it is built",
         (Sizing, _) if !subject.sizes_by_rate => "its library does not size it by rate",
         (Deletion | Fill, _) if !subject.deletes => "it cannot delete",
-        (Threads, _) if !subject.modes.contains(&Mode::Parallel) => "it has no calls for threads",
+
         (Files, _) if !subject.saves => "the harness has no way to save and load it",
         _ => return None,
     })
@@ -23,8 +23,7 @@ pub(super) fn is_regular(experiment: Experiment, subject: &Subject) -> bool {
     let is_major_variant = subject.ours && subject.is_plain();
     let is_major_filter = subject.role == Role::Filter && !subject.minor;
     match experiment {
-        Space => subject.is_plain() || (subject.ours && subject.job == Job::Growing),
-        Sizing | Tradeoff | Fill => subject.is_plain(),
+        Space | Sizing | Tradeoff | Fill => subject.is_plain(),
         // The growing filters have an experiment of their own.
         Throughput => subject.job != Job::Growing,
         Urls => subject.is_plain() && !subject.minor,
@@ -32,7 +31,13 @@ pub(super) fn is_regular(experiment: Experiment, subject: &Subject) -> bool {
         Growth => subject.job == Job::Growing || (is_major_variant && subject.job == Job::Speed),
         Overfill => subject.is_plain() || (subject.ours && subject.job == Job::Growing),
         Deletion => subject.role == Role::Filter && (subject.is_plain() || subject.ours),
-        Threads | Files => !subject.minor,
+        // Those without calls for threads are timed on lookups only.
+        Threads => {
+            is_major_filter
+                && (subject.modes.contains(&Mode::Parallel)
+                    || matches!(subject.job, Job::Speed | Job::Expiring))
+        }
+        Files => !subject.minor,
         Small => subject.is_plain() && (is_major_filter || subject.role == Role::Static),
         Pages => is_major_variant || (is_major_filter && subject.job == Job::Speed),
     }

@@ -17,6 +17,9 @@ use crate::terminal::say;
 use crate::timing::{Call, Race};
 use crate::{memory, rates};
 
+/// How many times their capacity filters are overfilled.
+pub(super) const MOST_LOAD: u64 = 10;
+
 /// All that a run needs to know.
 #[derive(Debug)]
 pub struct Settings {
@@ -84,10 +87,15 @@ impl Settings {
             return Ok(());
         };
         let lowest = self.options.rates.iter().copied().fold(self.rate(), f64::min);
-        let request = self.request(keys, lowest);
         let at_once = |&experiment: &_| {
-            let each = self.subjects(experiment).map(|it| it.most_bytes(request, &self.source));
-            each.fold(0, u64::saturating_add)
+            let bytes = |it: &Subject| {
+                // Some filters that delete add tables when they are full.
+                let may_grow =
+                    experiment == Experiment::Overfill && (it.job == Job::Growing || it.deletes);
+                let keys = if may_grow { keys * MOST_LOAD } else { keys };
+                it.most_bytes(self.request(keys, lowest), &self.source)
+            };
+            self.subjects(experiment).map(bytes).fold(0, u64::saturating_add)
         };
         let needed = self.experiments.iter().map(at_once).max().unwrap_or(0);
         ensure!(

@@ -13,6 +13,8 @@ use crate::subjects::{BATCH, DynAdapter, Mode};
 use crate::timing::{Call, Clock, Samples, lookup_id};
 use crate::{rates, stop};
 
+/// Larger sizes than this are for the other experiments.
+const LARGEST: u64 = 100_000;
 /// The most filters that are alive at once.
 const MOST_FILTERS: u64 = 10_000;
 /// The lookups in one sample.
@@ -21,8 +23,10 @@ const LOOKUPS: u64 = 1 << 16;
 /// Builds many small filters, then looks up one key in each in turn.
 pub(super) fn small(settings: &Settings, recorder: &mut Recorder) -> Result<()> {
     const SIZES: &[u64] = &[100, 1000, 10_000];
-    let all_keys = settings.size(1_000_000, 20_000_000);
-    for size in settings.sizes(SIZES, SIZES) {
+    let all_keys = settings.by_profile(1_000_000, 20_000_000) / settings.source.slowness();
+    let mut sizes = settings.sizes(SIZES, SIZES);
+    sizes.retain(|&size| size <= LARGEST);
+    for size in if sizes.is_empty() { SIZES.to_vec() } else { sizes } {
         let count = (all_keys / size).clamp(settings.rounds(), MOST_FILTERS);
         let trials = recorder.trials(settings.request(size, settings.rate()), &settings.source)?;
         recorder.one_by_one(&trials, |trial, rows| {

@@ -56,7 +56,7 @@ impl KeyFile {
             show::exact(listed - distinct),
         );
         if records > listed {
-            summary += &format!(", {} records without a key", show::exact(records - listed));
+            summary += &format!("; records without a key: {}", show::exact(records - listed));
         }
         // Copied into their new order, so that filling a filter reads them straight through.
         let mut shuffled = Vec::with_capacity(text.len());

@@ -9,18 +9,18 @@ use super::needs::Needs;
 use crate::estimate::Estimate;
 use crate::keys::KeySource;
 use crate::subjects::{self, Job, Request, Role, Subject};
-use crate::{memory, rates, stop};
+use crate::{machine, memory, rates, stop};
 
 /// The most absent keys with which a rate is measured.
 pub(super) const MOST_PROBES: u64 = 4_000_000;
-/// Size and rate are measured on between this many keys and twice as many.
+/// Size and rate are measured on between this many integers and twice as many.
 const SMALL_KEYS: u64 = 200_000;
 /// A growing filter's bits a key change with its size, so it is measured on more.
 const SMALL_GROWING_KEYS: u64 = 1_000_000;
 
 /// A subject at one rate, which delivers the rate that is needed.
 #[derive(Clone, Copy)]
-pub(super) struct Sized {
+pub(super) struct Sizing {
     pub subject: &'static Subject,
     pub asked: f64,
     pub bytes: u64,
@@ -28,7 +28,7 @@ pub(super) struct Sized {
 }
 
 /// The subjects that deliver the rate, and why the others do not.
-pub(super) fn size_all(needs: &Needs, source: &KeySource) -> (Vec<Sized>, Vec<String>) {
+pub(super) fn size_all(needs: &Needs, source: &KeySource) -> (Vec<Sizing>, Vec<String>) {
     let mut tries = Vec::new();
     for subject in subjects::all().filter(|it| needs.admits(it)) {
         tries.push((subject, needs.rate));
@@ -59,21 +59,25 @@ fn rounded(rate: f64) -> f64 {
 }
 
 /// The memory and the rate that a small filter of the subject predicts for `request`.
-fn size(subject: &'static Subject, request: Request, source: &KeySource) -> Result<Sized> {
+fn size(subject: &'static Subject, request: Request, source: &KeySource) -> Result<Sizing> {
     let is_exact = subject.role == Role::Exact;
     if !is_exact {
         // Collisions of 64-bit hashes set a lowest rate for every filter, too low to show in any
         // probing here. Our planner knows it.
         ClassicFilter::builder().capacity(request.capacity).rate(request.rate).plan()?;
     }
-    let small = scaled_down(request, |small| {
-        let most = if subject.job == Job::Growing { SMALL_GROWING_KEYS } else { SMALL_KEYS };
-        small.capacity < 2 * most && subject.most_bytes(small, source) < memory::available() / 8
+    let most = if subject.job == Job::Growing { SMALL_GROWING_KEYS } else { SMALL_KEYS };
+    let (most, share_of_memory) =
+        (most / source.slowness(), memory::for_filters() / machine::cores() as u64);
+    let capacity = scaled_down(request.capacity, |capacity| {
+        capacity < 2 * most
+            && subject.most_bytes(Request { capacity, ..request }, source) < share_of_memory
     });
+    let small = Request { capacity, ..request };
     let probes = rates::probes_for(request.rate, MOST_PROBES / source.slowness());
     let measured = stop::guard(|| rates::measure(subject, small, source, probes))?;
     check_rate(measured.rate, request.rate)?;
-    Ok(Sized {
+    Ok(Sizing {
         subject,
         asked: request.rate,
         bytes: (measured.bytes as f64 * (request.capacity as f64 / small.capacity as f64).round())
@@ -82,13 +86,13 @@ fn size(subject: &'static Subject, request: Request, source: &KeySource) -> Resu
     })
 }
 
-/// `request` with its capacity halved until it `fits`. Halving keeps the load of the subjects whose
-/// tables are powers of two.
-pub(super) fn scaled_down(mut request: Request, fits: impl Fn(Request) -> bool) -> Request {
-    while request.capacity > 1 && !fits(request) {
-        request.capacity = request.capacity.div_ceil(2);
+/// `capacity`, halved until it `fits`. Halving keeps the load of the subjects whose tables are
+/// powers of two.
+pub(super) fn scaled_down(mut capacity: u64, fits: impl Fn(u64) -> bool) -> u64 {
+    while capacity > 1 && !fits(capacity) {
+        capacity = capacity.div_ceil(2);
     }
-    request
+    capacity
 }
 
 pub(super) fn check_rate(measured: Estimate, asked: f64) -> Result<()> {
@@ -99,7 +103,7 @@ pub(super) fn check_rate(measured: Estimate, asked: f64) -> Result<()> {
 /// Says what would fit in a `budget` that even the `smallest` subject passes.
 pub(super) fn what_would_fit(
     needs: &Needs,
-    smallest: &Sized,
+    smallest: &Sizing,
     budget: u64,
     source: &KeySource,
 ) -> String {

@@ -7,7 +7,7 @@ use bloomlab_input::show;
 use rayon::ThreadPoolBuilder;
 
 use super::needs::Needs;
-use super::sizing::{self, MOST_PROBES, Sized};
+use super::sizing::{self, MOST_PROBES, Sizing};
 use crate::choice::Candidate;
 use crate::estimate::Estimate;
 use crate::keys::KeySource;
@@ -20,6 +20,9 @@ use crate::timing::{Call, Figures, Race};
 const MOST_KEYS: u64 = 40_000_000;
 /// The same for growing filters, whose whole fill has to be timed.
 const MOST_GROWING_KEYS: u64 = 10_000_000;
+
+/// The most memory that the subjects take between them.
+const MOST_BYTES: u64 = 4_000_000_000;
 
 /// A subject that did the job.
 pub(super) struct Timed {
@@ -35,11 +38,11 @@ pub(super) struct Timed {
 /// Those that fail join `left_out`.
 pub(super) fn time_all(
     needs: &Needs,
-    sized: &[Sized],
+    sized: &[Sizing],
     source: &KeySource,
     left_out: &mut Vec<String>,
 ) -> Result<(u64, Vec<Timed>)> {
-    let keys = keys_to_time(needs, sized, source);
+    let keys = keys_to_time(needs.capacity(), sized, source, memory::for_filters().min(MOST_BYTES));
     let threads = usize::from(needs.threads);
     let pool =
         (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build()).transpose()?;
@@ -67,20 +70,20 @@ pub(super) fn time_all(
 }
 
 /// The capacity needed, or less if there is not the time or the memory for all subjects at once.
-fn keys_to_time(needs: &Needs, sized: &[Sized], source: &KeySource) -> u64 {
+fn keys_to_time(capacity: u64, sized: &[Sizing], source: &KeySource, bytes: u64) -> u64 {
     let grows = sized.iter().any(|it| it.subject.job == Job::Growing);
     let most_keys = if grows { MOST_GROWING_KEYS } else { MOST_KEYS } / source.slowness();
-    let fits = |Request { capacity, .. }| {
+    let fits = |capacity| {
         let each =
             sized.iter().map(|it| it.subject.most_bytes(Request::new(capacity, it.asked), source));
-        capacity <= most_keys && each.sum::<u64>() <= memory::for_filters()
+        capacity <= most_keys && each.sum::<u64>() <= bytes
     };
-    sizing::scaled_down(Request::new(needs.capacity(), needs.rate), fits).capacity
+    sizing::scaled_down(capacity, fits)
 }
 
 /// Holds a subject to the rate and the memory that it showed in the race.
-fn judge(needs: &Needs, sized: Sized, keys: u64, figures: &Figures) -> Result<Timed> {
-    let Sized { subject, asked, rate, .. } = sized;
+fn judge(needs: &Needs, sized: Sizing, keys: u64, figures: &Figures) -> Result<Timed> {
+    let Sizing { subject, asked, rate, .. } = sized;
     figures.rate.map_or(Ok(()), |rate| sizing::check_rate(rate, asked))?;
     let bytes = if keys == needs.capacity() { figures.bytes as u64 } else { sized.bytes };
     ensure!(needs.max_memory.is_none_or(|most| bytes <= most), "needs {}", show::bytes(bytes));
@@ -107,4 +110,19 @@ fn judge(needs: &Needs, sized: Sized, keys: u64, figures: &Figures) -> Result<Ti
         single: candidate(|mode| mode == Mode::Single)?,
         k: figures.k,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::subjects;
+
+    #[test]
+    fn a_job_is_timed_on_as_many_keys_as_fit_in_memory() {
+        let subject = subjects::find("hash-set").unwrap();
+        let sized = [Sizing { subject, asked: 0.01, bytes: 0, rate: Estimate::exact(0.0) }];
+        let keys = |source| keys_to_time(8_000_000, &sized, &source, 200_000_000);
+        assert_eq!(keys(KeySource::Random(1)), 8_000_000);
+        assert_eq!(keys(KeySource::Urls(1)), 1_000_000);
+    }
 }

@@ -93,6 +93,13 @@ impl Part {
         Self::new("", [], [table])
     }
 
+    /// Several parts as one.
+    pub fn joined(parts: impl IntoIterator<Item = Self>) -> Self {
+        let (charts, tables): (Vec<_>, Vec<_>) =
+            parts.into_iter().map(|it| (it.charts, it.tables)).unzip();
+        Self::new("", charts.into_iter().flatten(), tables.into_iter().flatten())
+    }
+
     pub fn folded(self, question: impl Into<String>) -> Self {
         Self { folded_under: Some(question.into()), ..self }
     }

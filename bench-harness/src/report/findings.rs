@@ -10,7 +10,10 @@ use crate::subjects::{Job, Role, Subject};
 use crate::table::Standing;
 
 /// The first screen is about the size that is nearest to this.
-const HEADLINE_KEYS: f64 = 1e7;
+pub(super) const HEADLINE_KEYS: f64 = 1e7;
+
+/// Sizes that are tuned to a measured rate are good to about a hundredth.
+const CLEARLY_LARGER: f64 = 1.03;
 
 /// The figures of a run.
 pub(super) struct Findings<'a> {
@@ -161,6 +164,11 @@ pub(super) fn nearest_size<'a>(rows: &Rows<'a>, keys: f64) -> Rows<'a> {
     let distance = |capacity: u64| (capacity as f64 / keys).ln().abs();
     let sizes = rows.by(|row| row.capacity).into_iter();
     sizes.min_by(|(a, _), (b, _)| distance(*a).total_cmp(&distance(*b))).unwrap_or_default().1
+}
+
+/// Whether `row`'s filter is smaller than `other`'s by more than their sizing can explain.
+pub(super) fn is_clearly_smaller(row: &Row, other: &Row) -> bool {
+    CLEARLY_LARGER * (row.bytes as f64) < other.bytes as f64
 }
 
 /// The rows of our major variants. Failing those, all of ours; failing those, all.

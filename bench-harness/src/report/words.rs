@@ -4,6 +4,7 @@ use bloomlab_input::show;
 
 use crate::estimate::Estimate;
 use crate::results::{Metric, Row};
+use crate::table;
 
 /// An operation, in the plural.
 pub(super) fn operation(metric: Metric) -> &'static str {
@@ -57,21 +58,16 @@ pub(super) fn bits(row: &Row) -> String {
     format!("{:.1}", row.bits_per_key())
 }
 
-/// `1.8×`.
+/// `1.8×`, or `12×`.
 pub(super) fn times(ratio: f64) -> String {
-    if ratio < 0.095 { format!("{ratio:.2}×") } else { format!("{ratio:.1}×") }
+    let decimals = if ratio < 0.095 { 2 } else { usize::from(ratio < 9.95) };
+    format!("{ratio:.decimals$}×")
 }
 
 /// Millions a second: `412`, or `8.5`.
 pub(super) fn millions(speed: Estimate) -> String {
     let speed = speed.at_most();
-    if speed >= 20.0 {
-        format!("{speed:.0}")
-    } else if speed >= 2.0 {
-        format!("{speed:.1}")
-    } else {
-        show::number(speed)
-    }
+    format!("{speed:.0$}", table::decimals(speed))
 }
 
 /// `0.39%`, or `below 6.4e-7`.

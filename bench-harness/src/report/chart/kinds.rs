@@ -28,9 +28,10 @@ pub fn rate_against_bits(name: &str, title: &str, rows: &Rows<'_>) -> Chart {
         !rows.iter().any(|other| is_same(other) && other.rate < row.rate)
     });
     let mut series = Series::each(&rows, Row::bits_per_key, figure);
-    let rates = extremes(rows.iter().map(|row| figure(row).at_most()));
+    let [lowest, highest] = extremes(rows.iter().map(|row| figure(row).at_most()));
+    let rates = (0..=20).map(|step| highest * (lowest / highest).powf(f64::from(step) / 20.0));
     series.push(Series::guide("information bound", rates.map(|rate| (-rate.log2(), rate))));
-    Chart::lines(name, title, Axis::new("bits a key", Scale::Linear), RATE, series)
+    Chart::lines(name, title, BITS, RATE, series)
 }
 
 fn extremes(values: impl Iterator<Item = f64>) -> [f64; 2] {

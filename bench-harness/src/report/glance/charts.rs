@@ -7,10 +7,12 @@ use crate::report::findings::{Findings, featured};
 use crate::report::rows::speed;
 use crate::report::words;
 use crate::results::{Experiment, Metric};
-use crate::subjects::Role;
+use crate::subjects::{Job, Role};
 
 pub(super) fn rate_against_bits(findings: &Findings<'_>) -> Option<Chart> {
     let rows = featured(&findings.rows.of(Experiment::Space).metric(Metric::Rate));
+    // A growing filter has no one size for a rate: it depends on how far it has grown.
+    let rows = rows.subjects(|it| it.job != Job::Growing);
     let note = format!("{}. Lower and further left is better.", words::size(rows.first()?));
     Some(
         chart::rate_against_bits("rate-against-bits", "What a rate costs in memory", &rows)

@@ -4,15 +4,12 @@ use bloomlab_input::show;
 
 use crate::choice::{USUAL_INSERT_SHARE, Workload};
 use crate::report::document::Pick;
-use crate::report::findings::{Contest, Findings, nearest_size};
+use crate::report::findings::{Contest, Findings, is_clearly_smaller, nearest_size};
 use crate::report::rows::{Rows, figure, speed};
 use crate::report::words;
 use crate::results::{Experiment, Metric, Row};
 use crate::subjects::{Job, Role, Subject};
 use crate::table::Standing;
-
-/// Sizes that are tuned to a measured rate are good to about a hundredth.
-const CLEARLY_LARGER: f64 = 1.03;
 
 const JOBS: [(Job, &str); 6] = [
     (Job::Speed, "For speed"),
@@ -60,14 +57,19 @@ fn pick<'a>(
     let (millions, operation) = (words::millions(speed(shown)), words::operation(shown.metric));
     let reason =
         format!("{millions} M {operation} a second, in {} bits a key.", words::bits(shown));
-    let caveat = match job {
-        Job::Memory => {
-            smaller_at_a_low_rate(findings, lookups).or_else(|| smaller_peer(findings, subject))
-        }
-        _ => faster_peer(findings, &own, all)
-            .or_else(|| alternative(lookups, &ours.subjects(|it| it.job == job))),
+    let caveats = match job {
+        Job::Memory => [smaller_at_a_low_rate(findings, lookups), smaller_peer(findings, subject)],
+        _ => [
+            alternative(lookups, &ours.subjects(|it| it.job == job)),
+            faster_peer(findings, &own, all),
+        ],
     };
-    Some(Pick { job: title, subject, reason, caveat: caveat.unwrap_or_default() })
+    Some(Pick {
+        job: title,
+        subject,
+        reason,
+        caveat: Vec::from_iter(caveats.into_iter().flatten()).join(" "),
+    })
 }
 
 /// The operation at which a peer leads most.
@@ -104,7 +106,7 @@ fn smaller_at_a_low_rate(findings: &Findings<'_>, pick: &Row) -> Option<String> 
     let smallest =
         rows.iter().min_by_key(|row| row.bytes).filter(|row| row.subject != pick.subject)?;
     Some(format!(
-        "At {}, {} is smallest: {} bits.",
+        "At {}, take {}: {} bits.",
         show::rate(lowest),
         smallest.subject,
         words::bits(smallest)
@@ -121,6 +123,6 @@ fn smaller_peer(findings: &Findings<'_>, subject: &Subject) -> Option<String> {
     let own = sizes.subjects(|it| it == subject).first()?;
     let peer = sizes.subjects(|it| !it.ours).iter().min_by_key(|row| row.bytes)?;
     let how = if peer.subject().role == Role::Static { ", built once," } else { "" };
-    (own.bytes as f64 > CLEARLY_LARGER * peer.bytes as f64)
+    is_clearly_smaller(peer, own)
         .then(|| format!("{}{how} takes {} bits.", peer.subject, words::bits(peer)))
 }

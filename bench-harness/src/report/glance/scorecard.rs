@@ -33,6 +33,8 @@ fn line<'a>(findings: &Findings<'a>, rows: &Rows<'a>, all: &Rows<'a>) -> Option<
     let mut measured = rate.map(|rate| Cell::rate(rate).without_interval()).unwrap_or_default();
     if findings.misses_rate(first) {
         measured = measured.with_aside("too high");
+    } else if rate.is_some_and(|rate| !rate.confirms(first.rate)) {
+        measured = measured.with_aside("too low to verify");
     }
     let mut cells = vec![
         Cell::subject(first.subject()),

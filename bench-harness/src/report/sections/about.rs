@@ -6,6 +6,7 @@ use crate::report::document::{Part, Section};
 use crate::report::findings::Findings;
 use crate::report::words;
 use crate::results::Name;
+use crate::subjects::Subject;
 use crate::table::{Cell, Table};
 
 pub(super) fn failures(findings: &Findings<'_>, machine: &Machine) -> Option<Section> {
@@ -21,7 +22,7 @@ pub(super) fn failures(findings: &Findings<'_>, machine: &Machine) -> Option<Sec
     Section::new("What is missing", "What was not measured?", "", [Part::new("", [], tables)])
 }
 
-pub(super) fn method(machine: &Machine) -> Option<Section> {
+pub(super) fn method(findings: &Findings<'_>, machine: &Machine) -> Option<Section> {
     let facts = machine
         .0
         .iter()
@@ -41,5 +42,23 @@ pub(super) fn method(machine: &Machine) -> Option<Section> {
          ranking. The slower of two similar subjects stops at a smaller size.",
         100.0 * (NOISE - 1.0),
     );
-    Section::new("Machine and method", "How was it measured?", "", [Part::new(text, [], [table])])
+    Section::new(
+        "Machine and method",
+        "How was it measured?",
+        "",
+        [Part::new(text, [], [table]), subjects(findings)],
+    )
+}
+
+fn subjects(findings: &Findings<'_>) -> Part {
+    let made = findings.rows.subjects(|it| !it.constructor.is_empty());
+    let line = |(subject, _): (&'static Subject, _)| {
+        vec![Cell::subject(subject), Cell::words(subject.constructor.replace(['{', '}'], ""))]
+    };
+    let table = Table::new(
+        "For n keys at a rate of p",
+        ["Subject", "How to make one"],
+        made.by_subject().map(line),
+    );
+    Part::table(table).folded("What is each subject, in code?")
 }

@@ -8,7 +8,7 @@ use crate::report::findings::{Findings, featured};
 use crate::report::rows::{Rows, figure, speed};
 use crate::report::{tables, words};
 use crate::results::{Experiment, Metric, Name};
-use crate::subjects::{GROWTH_START, Job};
+use crate::subjects::{GROWTH_START, Job, Subject};
 use crate::table::Cell;
 
 pub(super) fn section(findings: &Findings<'_>) -> Option<Section> {
@@ -65,7 +65,7 @@ fn answer(rows: &Rows<'_>) -> Option<String> {
     let (_, largest) = rows.by(|row| row.capacity).pop()?;
     let fixed = largest.subjects(|it| it.job != Job::Growing);
     let base = fixed.metric(Metric::Mixed).least()?;
-    let cost = |(subject, own): (&crate::subjects::Subject, Rows<'_>)| {
+    let cost = |(subject, own): (&Subject, Rows<'_>)| {
         let [lookups, inserts] = [Metric::Mixed, Metric::Insert].map(|metric| {
             let time = |rows: &Rows<'_>| Some(figure(rows.metric(metric).least()?).at_most());
             Some(words::times(time(&own)? / time(&fixed.only(|row| row.subject == base.subject))?))

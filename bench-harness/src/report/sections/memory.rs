@@ -6,11 +6,11 @@ use super::groups::{self, Panel};
 use crate::estimate::Estimate;
 use crate::report::chart::{self, Chart, Plot, Series};
 use crate::report::document::{Part, Section};
-use crate::report::findings::Findings;
+use crate::report::findings::{Findings, is_clearly_smaller};
 use crate::report::rows::{Rows, figure, speed};
 use crate::report::{tables, words};
 use crate::results::{Experiment, Metric, Row};
-use crate::subjects::{Mode, Role};
+use crate::subjects::{Mode, Role, Subject};
 use crate::table::{Cell, Table};
 
 pub(super) fn section(findings: &Findings<'_>) -> Option<Section> {
@@ -43,34 +43,36 @@ pub(super) fn section(findings: &Findings<'_>) -> Option<Section> {
     Section::new("Memory", "Which gives the most for its memory?", answer, parts)
 }
 
-/// The smallest subject, the smallest that takes keys at any time, and the smallest of ours.
+/// The smallest of ours, and the smallest peers of each kind that are clearly smaller.
 fn smallest(rates: &Rows<'_>) -> Option<String> {
+    let least =
+        |keep: fn(&Subject) -> bool| rates.subjects(keep).iter().min_by_key(|row| row.bytes);
+    let ours = least(|it| it.ours);
+    let is_news = |peer: &&Row| ours.is_none_or(|ours| is_clearly_smaller(peer, ours));
     let kinds = [
-        ("The smallest", rates.clone()),
+        ("Our smallest is", ours),
         (
-            "Of those that take keys at any time, the smallest",
-            rates.subjects(|it| it.role != Role::Static),
+            "The smallest peer that takes keys at any time is",
+            least(|it| !it.ours && it.role != Role::Static).filter(is_news),
         ),
-        ("Ours", rates.subjects(|it| it.ours)),
+        (
+            "If all keys are known in advance, there is",
+            least(|it| it.role == Role::Static).filter(is_news),
+        ),
     ];
-    let mut sentences = vec![format!("Asked for {}.", words::request(rates.first()?))];
-    let mut named = Vec::new();
-    for (kind, rows) in kinds {
-        let Some(row) = rows.iter().min_by_key(|row| row.bytes).filter(|row| !named.contains(row))
-        else {
-            continue;
-        };
-        let (bits, rate) = (words::bits(row), figure(row));
+    let sentence = |(start, row): (_, Option<&Row>)| {
+        let (row, rate) = (row?, figure(row?));
         let doubt =
             if rate.confirms(row.rate) { "" } else { ", which does not verify the rate asked for" };
-        sentences.push(format!(
-            "{kind} is {}: {bits} bits a key, measured {}{doubt}.",
+        Some(format!(
+            "{start} {}: {} bits a key, measured {}{doubt}.",
             row.subject,
+            words::bits(row),
             words::measured(rate)
-        ));
-        named.push(row);
-    }
-    Some(sentences.join(" "))
+        ))
+    };
+    let sentences = Vec::from_iter(kinds.into_iter().filter_map(sentence)).join(" ");
+    Some(format!("Each was asked for {}. {sentences}", words::request(rates.first()?)))
 }
 
 fn scatter(name: &str, title: &str, rows: &Rows<'_>) -> Chart {

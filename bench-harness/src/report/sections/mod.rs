@@ -33,7 +33,7 @@ pub(super) fn all(findings: &Findings<'_>, machine: &Machine) -> Vec<Section> {
         storage::files(findings),
         system::pages(findings),
         about::failures(findings, machine),
-        about::method(machine),
+        about::method(findings, machine),
     ];
     sections.into_iter().flatten().collect()
 }

@@ -9,6 +9,7 @@ use crate::report::findings::Findings;
 use crate::report::rows::{Rows, figure};
 use crate::report::{tables, words};
 use crate::results::{Experiment, Row};
+use crate::subjects::Subject;
 use crate::table::{Cell, Table};
 
 pub(super) fn section(findings: &Findings<'_>) -> Option<Section> {
@@ -32,9 +33,7 @@ fn is_missed(row: &Row) -> bool {
 fn answer(sizing: &Rows<'_>) -> String {
     let (missed, kept): (Vec<_>, Vec<_>) =
         sizing.by_subject().partition(|(_, rows)| rows.iter().any(is_missed));
-    let names = |subjects: Vec<(&crate::subjects::Subject, _)>| {
-        words::list(subjects.iter().map(|(it, _)| it.name))
-    };
+    let names = |subjects: Vec<(&Subject, _)>| words::list(subjects.iter().map(|(it, _)| it.name));
     let mut sentences = Vec::new();
     if !kept.is_empty() {
         sentences.push(format!("No size or shape of key showed a clear miss for {}.", names(kept)));

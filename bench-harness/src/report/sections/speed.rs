@@ -5,7 +5,7 @@ use bloomlab_input::show;
 use super::groups::{self, Panel};
 use crate::report::chart::{self, Chart, Series};
 use crate::report::document::{Part, Section};
-use crate::report::findings::{Findings, featured, nearest_size};
+use crate::report::findings::{Findings, HEADLINE_KEYS, featured, nearest_size};
 use crate::report::rows::{Rows, figure, speed};
 use crate::report::{tables, words};
 use crate::results::{Experiment, Metric, Name, Row};
@@ -31,14 +31,10 @@ pub(super) fn section(findings: &Findings<'_>) -> Option<Section> {
         .folded("What if lookups all hit, all miss, or wait for each other?"),
     ];
     for (rate, rows) in lower {
-        for metric in [Metric::Mixed, Metric::Insert, Metric::Remove] {
-            let question = format!(
-                "How fast are {} at a rate of {}?",
-                words::operation(metric),
-                show::rate(*rate)
-            );
-            parts.push(panels(findings, "", &rows.metric(metric)).folded(question));
-        }
+        let operations = [Metric::Mixed, Metric::Insert, Metric::Remove];
+        let part =
+            Part::joined(operations.map(|metric| panels(findings, "", &rows.metric(metric))));
+        parts.push(part.folded(format!("How fast is each at a rate of {}?", show::rate(*rate))));
     }
     let answer = fastest(findings, &lookups).unwrap_or_default();
     Section::new("Speed", "How fast is each, from the first cache to memory?", answer, parts)
@@ -46,7 +42,7 @@ pub(super) fn section(findings: &Findings<'_>) -> Option<Section> {
 
 /// The fastest lookups at the largest size, and how near they come to the floor.
 fn fastest(findings: &Findings<'_>, lookups: &Rows<'_>) -> Option<String> {
-    let largest = nearest_size(lookups, f64::from(u32::MAX) * 10.0);
+    let (_, largest) = lookups.by_size().by(|row| row.capacity).pop()?;
     let best = findings.fastest(&largest.subjects(|it| it.role != Role::Floor))?;
     let mut text = format!(
         "At {}, {} makes {} M lookups a second, and no subject is clearly faster.",
@@ -105,7 +101,7 @@ fn table(findings: &Findings<'_>, rows: &Rows<'_>) -> Option<Table> {
 
 pub(super) fn urls(findings: &Findings<'_>) -> Option<Section> {
     let all = findings.rows.of(Experiment::Urls);
-    let urls = nearest_size(&all, 1e7);
+    let urls = nearest_size(&all, HEADLINE_KEYS);
     let first = urls.first()?;
     let others = findings
         .main_timings()
@@ -138,11 +134,9 @@ pub(super) fn urls(findings: &Findings<'_>) -> Option<Section> {
         featured(&urls).by_subject().filter_map(line),
     );
 
-    let mut parts = vec![Part::table(table)];
-    parts.extend(operations.map(|metric| {
-        let question = format!("How fast are {} of URLs at each size?", words::operation(metric));
-        panels(findings, "", &all.metric(metric)).folded(question)
-    }));
+    let by_size = Part::joined(operations.map(|metric| panels(findings, "", &all.metric(metric))));
+    let parts =
+        [Part::table(table), by_size.folded("How fast is each subject on URLs, at each size?")];
     let answer = cost_of_urls(&urls, &others).unwrap_or_default();
     Section::new("URLs", "How fast are they on URLs?", answer, parts)
 }

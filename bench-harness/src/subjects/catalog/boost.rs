@@ -35,21 +35,21 @@ pub(super) static SUBJECTS: &[Subject] = &[
     },
     Subject {
         name: "boost-multiblock64",
-        colour: 0xa99bc9,
+        colour: 0xb07aa1,
         constructor: "boost::bloom::filter<Key, {k}, boost::bloom::fast_multiblock64<8>>({n}, {p})",
         make: layout::<2>(),
         ..BOOST
     },
     Subject {
         name: "boost-wide32",
-        colour: 0x94618e,
+        colour: 0x6b8e3d,
         constructor: "boost::bloom::filter<Key, 1, boost::bloom::fast_multiblock32<16>>({n}, {p})",
         make: layout::<3>(),
         ..WIDE
     },
     Subject {
         name: "boost-wide64",
-        colour: 0xc096ba,
+        colour: 0xb8a030,
         constructor: "boost::bloom::filter<Key, 1, boost::bloom::fast_multiblock64<16>>({n}, {p})",
         make: layout::<4>(),
         ..WIDE

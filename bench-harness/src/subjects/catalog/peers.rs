@@ -83,6 +83,7 @@ pub(super) static SUBJECTS: &[Subject] = &[
         minor: true,
         colour: 0x6f8f5c,
         library: Crates(&[("xorf", "0.13.0")]),
+        constructor: "xorf::BinaryFuse8::try_from(&keys)?  // or 16 or 32, by the rate",
         // Building it takes far more than the filter itself.
         most_bits: |_| 300.0,
         make: made_by::<peers::Fuse>(),
