@@ -36,9 +36,9 @@ pub struct Candidate {
 impl Workload {
     /// The nanoseconds that an average operation costs with `candidate`.
     pub fn cost(self, candidate: &Candidate) -> Estimate {
-        // A low rate has few hits or none, so this is the nearest to the rate asked for that the
-        // measurement allows.
-        let rate = candidate.asked.clamp(candidate.rate.low, candidate.rate.high);
+        // No candidate misses its rate, and a few hits at a low rate would only add noise. So it
+        // counts as the rate asked for, unless it was shown to be lower.
+        let rate = candidate.asked.min(candidate.rate.high);
         let lookup = candidate.lookup + Estimate::exact(rate * self.miss_cost);
         let remove = candidate.remove.filter(|_| self.deletes).unwrap_or(Estimate::exact(0.0));
         lookup.map(|time| time * (1.0 - self.insert_share))

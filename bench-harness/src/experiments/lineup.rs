@@ -29,8 +29,10 @@ pub(super) fn is_regular(experiment: Experiment, subject: &Subject) -> bool {
         Urls => subject.is_plain() && !subject.minor,
         // Our fixed filters are there to show what growing costs.
         Growth => subject.job == Job::Growing || (is_major_variant && subject.job == Job::Speed),
-        Overfill => subject.is_plain() || (subject.ours && subject.job == Job::Growing),
-        Deletion => subject.role == Role::Filter && (subject.is_plain() || subject.ours),
+        Overfill => {
+            subject.is_plain() || (subject.ours && subject.job == Job::Growing && !subject.deletes)
+        }
+        Deletion => subject.role == Role::Filter && subject.is_plain(),
         // Those without calls for threads are timed on lookups only.
         Threads => {
             is_major_filter

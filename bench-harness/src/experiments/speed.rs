@@ -15,6 +15,9 @@ use crate::subjects::{GROWTH_START, Request};
 use crate::timing::{Call, Race};
 use crate::{machine, pages, rates, stop};
 
+/// Up to this size, the shared forms and the minor subjects are timed too.
+const FULL_FIELD_KEYS: u64 = 10_000_000;
+
 /// Time against the number of keys. The first rate has the most sizes, subjects and kinds of lookup.
 pub(super) fn throughput(settings: &Settings, recorder: &mut Recorder) -> Result<()> {
     let sizes = settings.sizes(
@@ -22,17 +25,20 @@ pub(super) fn throughput(settings: &Settings, recorder: &mut Recorder) -> Result
         &[1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 200_000_000],
     );
     for rate in settings.rates(&[0.01, 1e-4, 1e-6], &[0.01, 1e-4, 1e-6]) {
-        if rate == settings.rate() {
-            let race = settings.race(&[Mixed, Hit, Miss, Latency, Remove]);
-            sizes.iter().try_for_each(|&size| run(recorder, race, settings.request(size, rate)))?;
-            continue;
-        }
-        for &size in sizes.iter().filter(|&&size| size <= settings.most_keys_at_all_rates()) {
+        let is_first = rate == settings.rate();
+        let race = settings.race(if is_first {
+            &[Mixed, Hit, Miss, Latency, Remove]
+        } else {
+            &[Mixed, Remove]
+        });
+        for &size in
+            sizes.iter().filter(|&&size| is_first || size <= settings.most_keys_at_all_rates())
+        {
             let mut trials = recorder.trials(settings.request(size, rate), &settings.source)?;
-            trials.retain(|it| {
-                settings.names_subjects() || (it.subject.is_plain() && !it.subject.minor)
-            });
-            recorder.race(settings.race(&[Mixed, Remove]), &trials)?;
+            if !settings.names_subjects() && (!is_first || size > FULL_FIELD_KEYS) {
+                trials.retain(|it| it.subject.is_plain() && !it.subject.minor);
+            }
+            recorder.race(race, &trials)?;
         }
     }
     Ok(())

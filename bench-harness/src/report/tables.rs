@@ -7,11 +7,11 @@ use crate::results::{Name, Row};
 use crate::table::{Cell, Table};
 
 /// A line for each subject and way of calling it, and a column for each name that `column` gives.
-pub(super) fn pivot(
+pub(super) fn pivot<'a>(
     caption: impl Into<String>,
-    rows: &Rows<'_>,
+    rows: &Rows<'a>,
     column: impl Fn(&Row) -> String,
-    cell: impl Fn(&Row) -> Cell,
+    cell: impl Fn(&'a Row) -> Cell,
 ) -> Table {
     let columns: Vec<_> = rows.by(&column).into_iter().map(|(name, _)| name).collect();
     // Calls get a column if some figure was measured in more than one way.
@@ -37,12 +37,10 @@ pub(super) fn speeds(
     column: impl Fn(&Row) -> String,
 ) -> Table {
     let caption = format!("{}, in millions of keys a second", words::capital(what));
-    pivot(caption, rows, column, |row| speed_cell(findings, row))
-}
-
-pub(super) fn speed_cell(findings: &Findings<'_>, row: &Row) -> Cell {
-    let cell = Cell::median(speed(row));
-    if findings.misses_rate(row) { cell.with_aside("misses the rate") } else { cell }
+    pivot(caption, rows, column, |row| {
+        let cell = Cell::median(speed(row));
+        if findings.misses_rate(row) { cell.with_aside("misses the rate") } else { cell }
+    })
 }
 
 /// Measured rates, with their intervals.

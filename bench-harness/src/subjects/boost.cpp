@@ -73,7 +73,7 @@ struct Wrapped final : Shim {
   using Key = typename Filter::value_type;
   Filter filter;
 
-  Wrapped(std::size_t keys, double rate) : filter(keys, rate) {}
+  explicit Wrapped(std::size_t bits) : filter(bits) {}
 
   std::size_t bytes() const override { return filter.capacity() / 8; }
   std::size_t k() const override { return Filter::k; }
@@ -101,27 +101,29 @@ struct Wrapped final : Shim {
   }
 };
 
-using Make = Shim* (*)(std::size_t keys, double rate);
+// A type of filter, and its size.
+struct Choice {
+  Shim* (*make)(std::size_t bits) = nullptr;
+  std::size_t bits = 0;
+};
 
 // K is fixed at compile time. As for bloomlab's filters, a larger one has to save 1% of the memory.
 template <class Key, class Subfilter, std::size_t... K>
-Make best_k(std::size_t keys, double rate) {
-  std::size_t least = SIZE_MAX;
-  Make best = nullptr;
+Choice best_k(std::size_t keys, double rate) {
+  Choice best;
   auto consider = [&](auto k) {
     using Filter = bloom::filter<Key, decltype(k)::value, Subfilter, 0, boost::hash<Key>,
                                  Allocator<unsigned char>>;
     std::size_t bits = Filter::capacity_for(keys, rate);
-    if (best && bits >= 0.99 * least) return;
-    least = bits;
-    best = [](std::size_t keys, double rate) -> Shim* { return new Wrapped<Filter>(keys, rate); };
+    if (best.make && bits >= 0.99 * best.bits) return;
+    best = {[](std::size_t bits) -> Shim* { return new Wrapped<Filter>(bits); }, bits};
   };
   (consider(std::integral_constant<std::size_t, K>()), ...);
   return best;
 }
 
 template <class Key>
-Make choose(Layout layout, std::size_t keys, double rate) {
+Choice choose(Layout layout, std::size_t keys, double rate) {
   switch (layout) {
     case multiblock32: return best_k<Key, bloom::fast_multiblock32<8>, 1, 2, 3, 4, 5>(keys, rate);
     case multiblock64: return best_k<Key, bloom::fast_multiblock64<8>, 1, 2, 3, 4>(keys, rate);
@@ -132,17 +134,17 @@ Make choose(Layout layout, std::size_t keys, double rate) {
   }
 }
 
-// A user chooses K once, in the source. So the last choice is kept, and the search for it is not
-// repeated where making filters is timed.
+// Sizing takes Boost far longer than filling a small filter does, so a user who makes many would
+// do it once. The last choice is kept for that.
 template <class Key>
 Shim* make(Layout layout, std::size_t keys, double rate) {
   thread_local std::tuple<Layout, std::size_t, double> asked;
-  thread_local Make chosen = nullptr;
-  if (!chosen || asked != std::tuple(layout, keys, rate)) {
+  thread_local Choice chosen;
+  if (!chosen.make || asked != std::tuple(layout, keys, rate)) {
     chosen = choose<Key>(layout, keys, rate);
     asked = {layout, keys, rate};
   }
-  return chosen(keys, rate);
+  return chosen.make(chosen.bits);
 }
 
 }  // namespace

@@ -95,6 +95,10 @@ impl Axis {
                 let steps = decades(&[1.0, 2.0, 5.0], 1).into_iter().filter(|&step| step >= least);
                 steps.map(|step| (0..12).map(|i| f64::from(i) * step).collect()).collect()
             }
+            // Counts are long to write, so over a wide range they get whole decades only.
+            Scale::Count if self.most >= 100.0 * self.least => {
+                [1, 2, 6].map(|step| decades(&[1.0], step)).into()
+            }
             _ => vec![
                 decades(&[1.0, 2.0, 3.0, 5.0], 1),
                 decades(&[1.0, 2.0, 5.0], 1),
@@ -110,7 +114,7 @@ impl Axis {
         match self.scale {
             Scale::Count | Scale::Whole => show::count(tick as u64),
             // One notation for the whole axis.
-            Scale::Rate if self.ends().0 < 5e-5 => format!("{tick:.0e}"),
+            Scale::Rate if self.ends().0 < 5e-5 => format!("{tick:.0e}").replace("e0", ""),
             Scale::Rate => show::rate(tick),
             Scale::Nanoseconds => {
                 let units = [(1e6, "ms"), (1e3, "µs")];

@@ -6,7 +6,7 @@ use super::axis::Axis;
 
 /// Narrow, so that the text can still be read when a phone scales it down.
 pub const WIDTH: i32 = 520;
-pub const LEFT: i32 = 62;
+pub const LEFT: i32 = 64;
 pub const TOP: i32 = 46;
 pub const BOTTOM: i32 = 282;
 /// The room below [`BOTTOM`] for the ticks and the title of the axis.

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::frame::{BOTTOM, FOOT, Frame, LEFT, Pixel, TOP, WIDTH, text_width};
+use super::frame::{BOTTOM, FOOT, Frame, LEFT, Pixel, TOP, WIDTH};
 use super::marks;
 use super::model::Series;
 
@@ -63,7 +63,7 @@ pub fn at_points(frame: &Frame<'_>, all: &[Series]) -> Markup {
         points.iter().map(|&(_, (x, y))| Place { left: x - 4, right: x + 4, y }).collect();
     let mut names = Vec::new();
     for &(series, (x, y)) in &points {
-        let width = text_width(series.name.len() + usize::from(series.is_ours));
+        let width = series.name_width();
         let mut places = Vec::new();
         for (gap, rise) in [8, 20, 40, 80, 140]
             .into_iter()

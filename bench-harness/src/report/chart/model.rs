@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::axis::Axis;
+use super::frame::text_width;
 use crate::estimate::Estimate;
 use crate::folder;
 use crate::report::rows::Rows;
@@ -20,8 +21,8 @@ pub struct Chart {
     pub x: Axis,
     pub y: Axis,
     pub plot: Plot,
-    /// The letters that its margin has room for, as in the charts beside it.
-    pub longest_name: usize,
+    /// The width of the longest name in it, or in the charts beside it.
+    pub longest_name: i32,
 }
 
 pub enum Plot {
@@ -85,7 +86,7 @@ impl Chart {
         match &mut plot {
             Plot::Lines(series) | Plot::Points(series) => {
                 series.retain(|series| !series.points.is_empty());
-                longest_name = series.iter().map(|it| it.name.chars().count()).max().unwrap_or(0);
+                longest_name = series.iter().map(Series::name_width).max().unwrap_or(0);
                 let points = || series.iter().flat_map(|series| &series.points);
                 x.include(points().map(|&(x, _)| x));
                 y.include(points().map(|(_, y)| y.at_most()));
@@ -164,6 +165,11 @@ impl Series {
         };
         let plain = Self::other(subject.name, rows.iter().map(|row| (x(row), y(row))));
         Self { colour: subject.colour, line, marker, is_ours: subject.ours, ..plain }
+    }
+
+    /// The room that its name takes. Ours are in bold.
+    pub fn name_width(&self) -> i32 {
+        text_width(self.name.chars().count()) * if self.is_ours { 9 } else { 8 } / 8
     }
 
     /// A series for each subject.

@@ -14,7 +14,7 @@ const LEGEND_ROW: i32 = 17;
 
 pub fn draw(chart: &Chart) -> String {
     let margin = match chart.plot {
-        Plot::Lines(_) => INDENT + text_width(chart.longest_name + 1),
+        Plot::Lines(_) => INDENT + chart.longest_name,
         Plot::Points(_) | Plot::Map(_) => 8,
     };
     let frame = Frame { x: &chart.x, y: &chart.y, right: WIDTH - margin };

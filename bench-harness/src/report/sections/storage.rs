@@ -11,34 +11,29 @@ use crate::table::{Cell, Table};
 
 pub(super) fn small(findings: &Findings<'_>) -> Option<Section> {
     let rows = findings.rows.of(Experiment::Small).by_size();
-    let timed: Rows<'_> = [Metric::Insert, Metric::Mixed]
-        .iter()
-        .flat_map(|&it| Vec::from_iter(rows.metric(it).iter()))
-        .collect();
-    let column = |row: &Row| {
-        let work = if row.metric == Metric::Insert { "Building" } else { "Probing" };
-        format!("{work} filters of {}", show::count(row.capacity))
-    };
+    let timed = rows.only(|row| row.mode.is_some());
+    let work = [
+        (Metric::Insert, "Building, with sizing and allocating"),
+        (Metric::Mixed, "Probing with one call a key, each to the next filter"),
+    ];
+    let column = |row: &Row| format!("{} in each", words::size(row));
+    let ours = work.map(|(metric, what)| {
+        let caption = format!("{what}, in millions of keys a second");
+        tables::pivot(caption, &featured(&timed.metric(metric)), column, |row| {
+            tables::beside_peer(findings, row, &timed)
+        })
+    });
+    let all =
+        work.map(|(metric, what)| tables::speeds(findings, what, &timed.metric(metric), column));
     let rates = rows.metric(Metric::Rate);
+    let sizes = [
+        tables::pivot("Bits a key", &rates, column, |row| Cell::figure(words::bits(row))),
+        tables::rates("Rate measured", &rates, column),
+    ];
     let parts = [
-        Part::new(
-            "Building includes sizing and allocating. Probing is one call a key, each to the next filter.",
-            [],
-            [tables::pivot("Millions of keys a second", &timed, column, |row| {
-                tables::speed_cell(findings, row)
-            })],
-        ),
-        Part::new(
-            "",
-            [],
-            [
-                tables::pivot("Bits a key", &rates, words::size, |row| {
-                    Cell::figure(words::bits(row))
-                }),
-                tables::rates("Rate measured", &rates, words::size),
-            ],
-        )
-        .folded("How much memory do they take, and do they keep the rate?"),
+        Part::new("", [], ours),
+        Part::new("", [], all).folded("How fast is every subject?"),
+        Part::new("", [], sizes).folded("How much memory do they take, and do they keep the rate?"),
     ];
 
     let (_, smallest) = timed.by(|row| row.capacity).into_iter().next()?;
