@@ -1,8 +1,9 @@
 //! Measures Bloom filters, records the figures and reports them. The `bench-harness` command and
 //! the criterion benchmarks are both thin layers over this.
 //!
-//! [`subjects`] adapts each filter to one interface, and [`keys`] feeds them. [`experiments`]
-//! turns measurements into [`results`], from which alone [`report`] draws.
+//! [`subjects`] adapts each filter to one interface, and [`keys`] feeds them. [`rates`] and
+//! [`timing`] measure. [`experiments`] turns their measurements into [`results`], and [`report`]
+//! draws from those alone. [`recommend`] measures for one job and prints its advice.
 //!
 //! ```
 //! use bench_harness::{keys::KeySource, rates, subjects};

@@ -20,9 +20,9 @@ pub struct Measured {
     pub bytes: usize,
 }
 
-/// Enough probes to see a few thousand hits at `rate`, but no more than `most`.
+/// Enough probes to see a thousand hits at `rate`, and more where that is cheap, but at most `most`.
 pub fn probes_for(rate: f64, most: u64) -> u64 {
-    ((4000.0 / rate) as u64).min(most)
+    ((1000.0 / rate) as u64).max(400_000).min(most)
 }
 
 /// Fills filters to their capacity, checks that they lost nothing, and probes them with absent

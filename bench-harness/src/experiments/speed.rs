@@ -90,7 +90,7 @@ fn calibrate(trial: &Trial<'_>, settings: &Settings) -> Result<Request> {
     let (target, mut request) = (trial.request.rate, trial.request);
     let mut tried = Vec::new();
     for _ in 0..3 {
-        let probes = settings.probes(target / 4.0);
+        let probes = settings.probes(target / 10.0);
         let measured = rates::measure(trial.subject, request, trial.source, probes)?;
         tried.push((request, measured));
         // Only a clear difference is worth another try: a few hits say little.

@@ -55,13 +55,13 @@ fn glance(glance: &Glance) -> Markup {
                 }
             }
         }
-        @if let Some(scorecard) = &glance.scorecard { .scorecard { (table(scorecard)) } }
+        @if let Some(scorecard) = &glance.scorecard { .scorecard { (table(scorecard, true)) } }
         (charts(&glance.charts))
     }
 }
 
 fn part(part: &Part) -> Markup {
-    let tables = html! { @for it in &part.tables { (table(it)) } };
+    let tables = html! { @for it in &part.tables { (table(it, false)) } };
     let body = html! {
         @if !part.text.is_empty() { p { (part.text) } }
         (charts(&part.charts))
@@ -88,7 +88,8 @@ fn charts(charts: &[Chart]) -> Markup {
     }
 }
 
-fn table(table: &Table) -> Markup {
+/// With `has_labels`, each cell carries its header, for a layout that hides the row of headers.
+fn table(table: &Table, has_labels: bool) -> Markup {
     html! {
         @if !table.caption.is_empty() { p.caption { (table.caption) } }
         .scroll {
@@ -98,7 +99,7 @@ fn table(table: &Table) -> Markup {
                 } }
                 tbody { @for row in &table.rows { tr {
                     @for (it, column) in row.iter().zip(&table.columns) {
-                        td.figure[column.is_figures] { (cell(it)) }
+                        td.figure[column.is_figures] data-label=[has_labels.then_some(&column.header)] { (cell(it)) }
                     }
                 } } }
             }

@@ -4,6 +4,7 @@ mod adapter;
 #[cfg(feature = "boost")]
 mod boost;
 mod catalog;
+mod expiring;
 mod floor;
 mod ours;
 mod peers;

@@ -118,7 +118,9 @@ impl<L: Layout> Adapter for Growing<L> {
     common_calls!();
 
     fn new(request: Request) -> Result<Self> {
-        Ok(Self::new(request.start(), request.rate)?)
+        let mut filter = Self::new(request.start(), request.rate)?;
+        filter.set_vector_path(request.path);
+        Ok(filter)
     }
 
     #[inline(always)]

@@ -38,7 +38,11 @@ fn an_unknown_size_admits_only_what_grows() {
 
 #[test]
 fn threads_bring_in_the_shared_filters() {
-    recommend("--capacity 5k --rate 10% --threads 2", 0, &["shared-blocked", "on up to 2 threads"]);
+    recommend(
+        "--capacity 5k --rate 10% --threads 2",
+        0,
+        &["shared-blocked", "expiring-blocked", "on up to 2 threads"],
+    );
     recommend("--capacity 5k --rate 1% --threads 0", 2, &["--threads"]);
     recommend("--capacity 5k --rate 1% --insert-share 2", 2, &["from 0 to 1"]);
     recommend("--rate 1%", 2, &["--capacity"]);

@@ -10,7 +10,13 @@ use crate::support::{Scratch, assert_has};
 #[test]
 fn a_run_measures_everything_and_a_report_redraws_it() {
     let scratch = Scratch::new();
-    let picks = ["For speed", "For least memory classic", "To delete keys", "For an unknown size"];
+    let picks = [
+        "For speed",
+        "For least memory classic",
+        "To delete keys",
+        "For an unknown size",
+        "To forget by age expiring-blocked",
+    ];
     scratch.expect("run --out out --sizes 5000 --rates 2%", 0, &picks);
 
     let rows = scratch.rows();
@@ -19,6 +25,9 @@ fn a_run_measures_everything_and_a_report_redraws_it() {
             rows.iter().any(|row| row.experiment == *experiment && row.subject.ends_with(name))
         };
         assert!(has("quotient"), "{experiment:?}");
+        let is_for_others =
+            matches!(experiment, Experiment::Growth | Experiment::Deletion | Experiment::Fill);
+        assert!(is_for_others || has("expiring-blocked"), "{experiment:?}");
     }
     // Not every system has huge pages.
     for row in rows.iter().filter(|row| row.subject().ours && row.experiment != Experiment::Pages) {

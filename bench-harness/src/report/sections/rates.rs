@@ -36,10 +36,10 @@ fn answer(sizing: &Rows<'_>) -> String {
     let names = |subjects: Vec<(&Subject, _)>| words::list(subjects.iter().map(|(it, _)| it.name));
     let mut sentences = Vec::new();
     if !kept.is_empty() {
-        sentences.push(format!("No size or shape of key showed a clear miss for {}.", names(kept)));
+        sentences.push(format!("With {}, no size or shape of key clearly missed it.", names(kept)));
     }
     if !missed.is_empty() {
-        sentences.push(format!("Some did for {}.", names(missed)));
+        sentences.push(format!("It was missed by {}.", names(missed)));
     }
     let unverified = sizing.iter().filter(|row| !is_missed(row) && !figure(row).confirms(row.rate));
     if let Some(rate) = unverified.map(|row| row.rate).reduce(f64::max) {

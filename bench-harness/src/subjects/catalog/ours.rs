@@ -5,6 +5,7 @@ use bloomlab_classic::{ClassicFilter, GrowingClassicFilter, SharedClassicFilter}
 use bloomlab_counting::CountingFilter;
 use bloomlab_quotient::QuotientFilter;
 
+use crate::subjects::expiring::Expiring;
 use crate::subjects::ours::growing_quotient;
 use crate::subjects::request::Mode::{Batch, Parallel, Single};
 use crate::subjects::subject::Library::Ours;
@@ -114,5 +115,16 @@ pub(super) static SUBJECTS: &[Subject] = &[
         constructor: "bloomlab_classic::SharedClassicFilter::new({n}, {p})?",
         make: made_by::<SharedClassicFilter>(),
         ..SHARED
+    },
+    Subject {
+        name: "expiring-blocked",
+        job: Job::Expiring,
+        modes: &[Single, Batch],
+        colour: 0xe0a100,
+        library: Ours("blocked"),
+        constructor: "bloomlab_blocked::ExpiringBlockedFilter::new({n} / 7 + 1, 7, {p})?  // call rotate() to start a generation",
+        most_bits: |bound| 1.7 * (bound + 3.0) + 1.0,
+        make: made_by::<Expiring>(),
+        ..VARIANT
     },
 ];
