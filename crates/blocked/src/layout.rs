@@ -61,8 +61,9 @@ impl Layout for Blocked {
         dispatch!(prober.level(), simd => batch::contains(simd, prober, lines, keys, present));
     }
 
+    /// In the cache there are no misses to overlap, so it takes more keys to repay the set-up.
     #[inline(always)]
-    fn is_short(_: &Prober, keys: usize) -> bool {
-        keys < 16
+    fn is_short(prober: &Prober, keys: usize) -> bool {
+        keys < if line::is_cached(*prober) { 48 } else { 16 }
     }
 }

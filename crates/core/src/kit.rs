@@ -28,7 +28,7 @@ pub use crate::layout::{Layout, words};
 pub use crate::lines::{LINE_BITS, Line, Lines};
 #[cfg(feature = "rayon")]
 pub use crate::parallel::{
-    Sorted, par_contains_many, par_digests, par_probes, region_blocks, visit_region,
+    par_contains_many, par_digests, par_probes, region_blocks, sorted::Sorted,
 };
 pub use crate::prober::{Probe, Prober};
 pub use crate::several::{Pending, any_contains, any_contains_many, joint_health};

@@ -33,7 +33,7 @@ pub trait Layout: Copy + core::fmt::Debug + Eq + Send + Sync + 'static {
     /// What files call a growing filter of this layout.
     const GROWING_KIND: Kind;
 
-    /// A key's next probe, in a bitmap of `range` units.
+    /// A key's next probe, in a bitmap of `range` units. It lands on the unit that `state` draws.
     fn locate(state: &mut State, range: u64) -> Probe;
 
     /// The bit, below 64, that `positions` chooses in a block's word number `word`. This is the

@@ -19,10 +19,6 @@ pub const LINE_BITS: u64 = 512;
 #[cfg(feature = "std")]
 pub(crate) const HUGE_PAGE_LINES: usize = (2 << 20) / size_of::<Line>();
 
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-struct Aligned(Line);
-
 /// Owned lines. They are reached through a pointer so that a lookup need not ask who owns them.
 pub struct Lines {
     lines: NonNull<[Line]>,
@@ -31,7 +27,7 @@ pub struct Lines {
 
 #[expect(dead_code, reason = "held to be dropped")]
 enum Owner {
-    Heap(Vec<Aligned>),
+    Heap(Vec<u8>),
     #[cfg(all(feature = "std", any(unix, windows)))]
     Mapped(memmap2::MmapMut),
 }
@@ -67,7 +63,7 @@ impl Lines {
     /// The same memory as words, in the CPU's byte order.
     #[inline(always)]
     pub fn words(&self) -> &[u64] {
-        // SAFETY: the memory is aligned to 64 bytes (`Aligned`, or a page), and any bytes are a `u64`.
+        // SAFETY: the memory is aligned to 64 bytes by `allocate`, and any bytes are a `u64`.
         unsafe { core::slice::from_raw_parts(self.lines.as_ptr().cast(), self.len() * 8) }
     }
 
@@ -92,10 +88,12 @@ impl Lines {
             let _ = map.advise_range(memmap2::Advice::HugePage, skipped, bytes);
             return Self::owning(map[skipped..].as_mut_ptr().cast(), count, Owner::Mapped(map));
         }
-        let mut heap = Vec::new();
-        heap.try_reserve_exact(count).ok()?;
-        heap.resize(count, Aligned([0; 64]));
-        Self::owning(heap.as_mut_ptr().cast(), count, Owner::Heap(heap))
+        // Aligned by hand: an allocator's own aligned blocks are slower to get and to reuse.
+        let (mut heap, bytes) = (Vec::new(), count.checked_add(1)?.checked_mul(size_of::<Line>())?);
+        heap.try_reserve_exact(bytes).ok()?;
+        heap.resize(bytes, 0u8);
+        let skipped = heap.as_ptr().addr().wrapping_neg() % size_of::<Line>();
+        Self::owning(heap.as_mut_ptr().wrapping_add(skipped).cast(), count, Owner::Heap(heap))
     }
 
     fn owning(start: *mut Line, count: usize, owner: Owner) -> Option<Self> {
@@ -160,7 +158,7 @@ impl AtomicLines {
     #[inline(always)]
     pub(crate) fn words(&self) -> &[core::sync::atomic::AtomicU64] {
         let lines = self.0.lines;
-        // SAFETY: the memory is writable and aligned to 64 bytes (`Aligned`, or a page), and this
+        // SAFETY: the memory is writable and aligned to 64 bytes by `allocate`, and this
         // type hands out no other view of it, so every access is atomic.
         unsafe { core::slice::from_raw_parts(lines.as_ptr().cast(), lines.len() * 8) }
     }

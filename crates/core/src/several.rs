@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use fearless_simd::dispatch;
 
 use crate::batch::eight::Answers;
-use crate::batch::rounds::pack;
+use crate::batch::pack::{pack_indexes, pack_values};
 use crate::batch::singly_or_batched;
 use crate::layout::Layout;
 use crate::{Filter, Health, Key};
@@ -152,8 +152,8 @@ fn keep_absent(
     let (groups, mut kept) = (present.as_chunks::<8>().0, 0);
     for (group, present) in groups.iter().enumerate() {
         let staying = !Answers::from_fn(|i| present[i]).to_bits();
-        let from = (digests.as_chunks().0[group], indexes.as_chunks().0[group]);
-        pack(simd, staying, from, &mut digests[kept..][..8], &mut indexes[kept..][..8]);
+        pack_values(simd, staying, digests.as_chunks().0[group], &mut digests[kept..][..8]);
+        pack_indexes(simd, staying, indexes.as_chunks().0[group], &mut indexes[kept..][..8]);
         kept += staying.count_ones() as usize;
     }
     for i in 8 * groups.len()..present.len() {

@@ -99,7 +99,7 @@ fn take_overflow(overflow: &mut Overflow, full: [u64; 8], index: usize) -> [u64;
 
 /// Adds another filter's line of counters to ours, which has at least as many planes, and returns
 /// the counters that wrapped.
-#[inline]
+#[inline(always)]
 pub(crate) fn add(
     present: &mut Line,
     also_present: &Line,

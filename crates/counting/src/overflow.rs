@@ -4,6 +4,8 @@
 //! answer with two cache misses that cannot be prefetched. So each line has three slots for its
 //! first small overflows, and a map takes only the rest.
 
+use core::mem;
+
 use bloomlab_blocked::line::position;
 use bloomlab_core::Error;
 use bloomlab_core::kit::{LINE_BITS, Lines, Prefetcher};
@@ -86,11 +88,19 @@ impl Overflow {
     pub(crate) fn update(&mut self, bit: u64, change: impl FnOnce(u64) -> u64) -> u64 {
         let all: &mut [Slots] = cast_slice_mut(&mut self.slots);
         let [slots @ .., in_map] = &mut all[(bit / LINE_BITS) as usize];
-        let old = match slots.iter_mut().find(|slot| holds(**slot, bit)) {
-            Some(slot) => u64::from(core::mem::take(slot)) / LINE_BITS,
-            None if *in_map > 0 => self.map.remove(&bit).inspect(|_| *in_map -= 1).unwrap_or(0),
-            None => 0,
-        };
+        // A hot key's counters are all in the map, and stay there: one lookup is enough for each.
+        if *in_map > 0
+            && let Some(overflow) = self.map.get_mut(&bit)
+        {
+            let old = mem::replace(overflow, change(*overflow));
+            if *overflow == 0 {
+                self.map.remove(&bit);
+                (*in_map, self.len) = (*in_map - 1, self.len - 1);
+            }
+            return old;
+        }
+        let slot = slots.iter_mut().find(|slot| holds(**slot, bit));
+        let old = slot.map_or(0, |slot| u64::from(mem::take(slot)) / LINE_BITS);
         let new = change(old);
         if new > 0 {
             match slots.iter_mut().find(|slot| **slot == 0) {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use bloomlab_blocked::Blocked;
 use bloomlab_core::Key;
-use bloomlab_core::kit::{Line, Prober, Sorted, par_probes, region_blocks, visit_region};
+use bloomlab_core::kit::{Line, Prober, Sorted, par_probes, region_blocks};
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
@@ -35,17 +35,19 @@ fn count_regions(prober: Prober, present: &mut [Line], counts: &mut Counts, task
     }
     let count = |(region, (present, mut planes)): (usize, (&mut [_], Vec<_>))| {
         let mut overflowed = Vec::new();
-        dispatch!(prober.level(), simd => visit_region::<Blocked>(
-            prober,
-            tasks,
-            (region, size),
-            fetch_all(present, &mut planes),
-            #[inline(always)]
-            |probe| {
-                let overflow = |counters| overflowed.push((counters, region * size + probe.block));
-                kernels::increment(simd, present, &mut planes, probe, overflow);
-            },
-        ));
+        for task in tasks {
+            dispatch!(prober.level(), simd => task.visit::<Blocked>(
+                prober,
+                region,
+                region * size,
+                fetch_all(present, &mut planes),
+                #[inline(always)]
+                |probe| {
+                    let overflow = |counters| overflowed.push((counters, region * size + probe.block));
+                    kernels::increment(simd, present, &mut planes, probe, overflow);
+                },
+            ));
+        }
         overflowed
     };
     let overflowed: Vec<_> = regions.into_par_iter().enumerate().map(count).collect();

@@ -3,10 +3,14 @@
 use bloomlab_core::Error;
 use bloomlab_core::kit::Line;
 
+use crate::cost::first_review;
 use crate::counts::Counts;
 use crate::kernels;
 
+const SAMPLED_LINES: usize = 256;
+
 /// Adds their counters to ours, or fails and changes nothing. Both have the same number of lines.
+#[inline(always)]
 pub(crate) fn add(
     present: &mut [Line],
     counts: &mut Counts,
@@ -17,10 +21,19 @@ pub(crate) fn add(
         return Err(Error::CountOverflow);
     }
     counts.widen(added.planes.len())?;
+    let mut wrapped = 0;
     for (line, (present, also_present)) in present.iter_mut().zip(also_present).enumerate() {
         let carried = kernels::add(present, also_present, &mut counts.planes, &added.planes, line);
         for bit in kernels::set_bits(carried, line) {
             counts.set_repeats(bit, counts.repeats(bit) + counts.most_in_planes() + 1);
+            wrapped += 1;
+        }
+        // Keys spread evenly, so the first lines show whether the sums need another plane. Adding
+        // it now spares the other lines a slow trip through the overflow.
+        if line == SAMPLED_LINES
+            && wrapped > first_review((SAMPLED_LINES * size_of::<Line>()) as u64)
+        {
+            let _ = counts.widen((counts.planes.len() + 1).min(64));
         }
         counts.review();
     }

@@ -149,8 +149,9 @@ pub(super) fn draw_eight<S: Simd>(simd: S, states: &mut Eight, range: u64, is_wi
 
 const LOW: u64 = u32::MAX as u64;
 
+/// The first half of [`State::draw`].
 #[inline(always)]
-fn step<S: Simd>(a: u64x8<S>) -> u64x8<S> {
+pub(crate) fn step<S: Simd>(a: u64x8<S>) -> u64x8<S> {
     #[cfg(target_arch = "x86_64")]
     if a.simd.level().as_avx512().is_some() {
         return a * STEP;

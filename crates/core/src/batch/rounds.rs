@@ -6,7 +6,8 @@
 
 use fearless_simd::Simd;
 
-use super::eight::{Answers, Eight, eight, start_eight};
+use super::eight::{Answers, Eight, start_eight};
+use super::pack::{pack_indexes, pack_values};
 use crate::Key;
 use crate::hash::{MixedSeed, State};
 use crate::prober::{Probe, Prober};
@@ -99,8 +100,8 @@ impl Candidates<'_> {
             if let Some(states) = states.as_chunks_mut().0.get_mut(group + AHEAD) {
                 locate(states, slot);
             }
-            let from = (states.as_chunks().0[group], indexes.as_chunks().0[group]);
-            pack(simd, staying, from, &mut states[kept..][..8], &mut indexes[kept..][..8]);
+            pack_values(simd, staying, states.as_chunks().0[group], &mut states[kept..][..8]);
+            pack_indexes(simd, staying, indexes.as_chunks().0[group], &mut indexes[kept..][..8]);
             kept += staying.count_ones() as usize;
         }
         self.count = kept;
@@ -125,32 +126,6 @@ impl Candidates<'_> {
         }
         self.count = kept;
     }
-}
-
-/// Writes the keys that are `staying` to the front of `states` and `indexes`, with no branch.
-#[inline(always)]
-pub(crate) fn pack(
-    _simd: impl Simd,
-    staying: u8,
-    from: (Eight, [u16; 8]),
-    states: &mut [u64],
-    indexes: &mut [u16],
-) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx512) = _simd.level().as_avx512() {
-        let packed = super::x86::compress(avx512, staying, from.0, from.1);
-        states.copy_from_slice(&packed.0);
-        return indexes.copy_from_slice(&packed.1);
-    }
-    // Every key is written, and one that does not stay is overwritten by the next.
-    let mut next = 0;
-    eight(
-        #[inline(always)]
-        |i| {
-            (states[next % 8], indexes[next % 8]) = (from.0[i], from.1[i]);
-            next += usize::from(staying >> i & 1);
-        },
-    );
 }
 
 /// Looks keys up with a round for each probe, for a bitmap that vectors cannot read or a CPU whose

@@ -23,15 +23,43 @@ kernel!(
 );
 
 kernel!(
-    /// Moves the values and indexes whose bit is set in `keep` to the front.
+    /// Moves the values whose bit is set in `keep` to the front.
     #[inline(always)]
-    pub(super) fn compress(
-        _avx512: Avx512,
-        keep: u8,
-        values: [u64; 8],
-        indexes: [u16; 8],
-    ) -> ([u64; 8], [u16; 8]) {
-        let values = _mm512_maskz_compress_epi64(keep, must_cast(values));
-        (must_cast(values), must_cast(_mm_maskz_compress_epi16(keep, must_cast(indexes))))
+    pub(super) fn compress_values(_avx512: Avx512, keep: u8, values: [u64; 8]) -> [u64; 8] {
+        must_cast(_mm512_maskz_compress_epi64(keep, must_cast(values)))
     }
 );
+
+kernel!(
+    /// Moves the indexes whose bit is set in `keep` to the front.
+    #[inline(always)]
+    pub(super) fn compress_indexes(_avx512: Avx512, keep: u8, indexes: [u16; 8]) -> [u16; 8] {
+        must_cast(_mm_maskz_compress_epi16(keep, must_cast(indexes)))
+    }
+);
+
+kernel!(
+    /// Moves the values whose bit is set in `keep` to the front of their half.
+    #[inline(always)]
+    pub(super) fn compress_halves(_avx2: Avx2, keep: u8, values: [u64; 8]) -> [[u64; 4]; 2] {
+        let [low, high]: [__m256i; 2] = must_cast(values);
+        let order = |keep: u8| must_cast(ORDERS[usize::from(keep)]);
+        must_cast([
+            _mm256_permutevar8x32_epi32(low, order(keep % 16)),
+            _mm256_permutevar8x32_epi32(high, order(keep / 16)),
+        ])
+    }
+);
+
+/// For each set of four 64-bit lanes, the order of 32-bit lanes that brings those to the front.
+const ORDERS: [[[u32; 2]; 4]; 16] = {
+    let (mut orders, mut i) = ([[[0; 2]; 4]; 16], 0);
+    while i < 16 * 4 {
+        let (keep, lane) = (i / 4, i as u32 % 4);
+        if keep >> lane & 1 == 1 {
+            orders[keep][(keep % (1 << lane)).count_ones() as usize] = [2 * lane, 2 * lane + 1];
+        }
+        i += 1;
+    }
+    orders
+};

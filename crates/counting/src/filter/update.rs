@@ -147,8 +147,8 @@ impl CountingFilter {
     pub fn union(&mut self, other: &Self) -> Result<(), Error> {
         let (spec, _, also_present) = kit::parts(&other.present);
         kit::parts(&self.present).0.check_matches(spec)?;
-        let (_, present) = kit::parts_mut(&mut self.present);
-        crate::union::add(present, &mut self.counts, also_present, &other.counts)
+        let ((prober, present), counts) = (kit::parts_mut(&mut self.present), &mut self.counts);
+        dispatch!(prober.level(), _ => crate::union::add(present, counts, also_present, &other.counts))
     }
 }
 
