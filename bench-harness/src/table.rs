@@ -187,9 +187,10 @@ impl Table {
     fn lines<'a>(&self, widths: &[usize], texts: impl Iterator<Item = &'a String>) -> String {
         let wrap = |(text, &width): (&'a String, _)| match text.is_empty() {
             true => Vec::new(),
-            false => {
-                textwrap::wrap(text, Options::new(width).word_splitter(WordSplitter::NoHyphenation))
-            }
+            false => textwrap::wrap(
+                text,
+                Options::new(width).word_splitter(WordSplitter::NoHyphenation).break_words(false),
+            ),
         };
         let wrapped: Vec<_> = texts.zip(widths).map(wrap).collect();
         let line = |number: usize| {

@@ -4,7 +4,7 @@ use super::findings::{Contest, Findings};
 use super::rows::{Rows, figure, speed};
 use super::words;
 use crate::results::{Name, Row};
-use crate::table::{Cell, Table};
+use crate::table::{Cell, Standing, Table};
 
 /// A line for each subject and way of calling it, and a column for each name that `column` gives.
 pub(super) fn pivot<'a>(
@@ -57,7 +57,8 @@ pub(super) fn beside_peer<'a>(findings: &Findings<'a>, ours: &'a Row, rows: &Row
     let mut cell = Cell::number(speed(ours).at_most());
     if let Some(contest @ Contest { peer, .. }) = findings.contest(ours, rows) {
         let (ratio, theirs) = (words::times(contest.ratio()), words::millions(speed(peer)));
-        cell.aside = format!("{ratio} the {theirs} of {}", peer.subject);
+        let about = if contest.standing() == Standing::Level { "≈" } else { "" };
+        cell.aside = format!("{about}{ratio} the {theirs} of {}", peer.subject);
         cell.standing = Some(contest.standing());
     }
     cell

@@ -33,7 +33,6 @@ pub(super) fn summary(
 
 fn pick(Pick { job, subject, reason, caveat }: &Pick) -> String {
     let (start, indent) = (format!("{job:<20}{:<18}", subject.name), " ".repeat(38));
-    let options =
-        textwrap::Options::new(WIDTH + 20).initial_indent(&start).subsequent_indent(&indent);
+    let options = textwrap::Options::new(WIDTH).initial_indent(&start).subsequent_indent(&indent);
     textwrap::fill(format!("{reason}\n{caveat}").trim_end(), options) + "\n"
 }

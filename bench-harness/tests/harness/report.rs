@@ -29,7 +29,7 @@ fn results_of_release_0_1_0_still_open() {
             "| **blocked** | 1% | 1.00% | 10.1 | +52% | 241<br><sub>6.2× the 39 of sbbf</sub> |",
             // cuckoofilter is faster, but it measured above the rate.
             "of qfilter</sub>",
-            "The smallest is xorf: 9.0 bits a key, measured 0.39",
+            "there is xorf: 9.0 bits a key, measured 0.39",
         ],
     );
     scratch.expect(&format!("run --out out {TINY}"), 0, &[]);

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::support::{HARNESS, Scratch, TINY, assert_has};
 
 /// Its first rows come at once, and the rest take many seconds.
-const LONG: &str = "--experiments space,sizing --subjects classic --rates 10% --sizes 50M";
+const LONG: &str = "--experiments space,sizing,overfill --subjects classic --rates 10% --sizes 50M";
 
 /// Starts a run from a shell that first does `prelude`, and waits for its first row.
 fn start(scratch: &Scratch, prelude: &str, flags: &str) -> Child {

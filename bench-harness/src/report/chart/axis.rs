@@ -95,8 +95,8 @@ impl Axis {
                 let steps = decades(&[1.0, 2.0, 5.0], 1).into_iter().filter(|&step| step >= least);
                 steps.map(|step| (0..12).map(|i| f64::from(i) * step).collect()).collect()
             }
-            // Counts are long to write, so over a wide range they get whole decades only.
-            Scale::Count if self.most >= 100.0 * self.least => {
+            // These are long to write, so over a wide range they get whole decades only.
+            Scale::Count | Scale::Rate if self.most >= 100.0 * self.least => {
                 [1, 2, 6].map(|step| decades(&[1.0], step)).into()
             }
             _ => vec![

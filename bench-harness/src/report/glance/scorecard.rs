@@ -64,9 +64,9 @@ fn caption(rows: &Rows<'_>) -> Option<String> {
         format!(" (the growing forms: from {start} to {})", show::count(row.capacity))
     });
     Some(format!(
-        "{} {}{growth}, on one thread, in batches where they are faster. M/s is millions of keys a \
-         second; below it is the ratio to the best peer for the same job. The information bound is \
-         {:.1} bits a key.",
+        "{} {}{growth}, on one thread, batched if faster. M/s is millions of keys a second. Below \
+         it is the ratio to the best peer for the same job, with ≈ if that is within the noise. The \
+         information bound is {:.1} bits a key.",
         show::count(first.capacity),
         words::shape(first),
         -first.rate.log2(),
