@@ -12,6 +12,10 @@ python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
 [ -x .venv/bin/pip ] || python3 -m venv .venv
 source .venv/bin/activate
 
-pip install --quiet --no-compile --requirement requirements-dev.txt
-# An isolated build would have a new interpreter path each time, and so compile PyO3 afresh.
-pip install --quiet --no-build-isolation --no-deps --force-reinstall .
+# The downloads go on while Rust compiles.
+rm -rf target/wheel
+pip install --quiet --constraint requirements-dev.txt maturin
+pip install --quiet --no-compile --requirement requirements-dev.txt &
+maturin build --quiet --release --out target/wheel
+wait $!
+pip install --quiet --no-deps --force-reinstall target/wheel/*.whl

@@ -15,11 +15,12 @@ import time
 from pathlib import Path
 
 import abloom
-import bloomlab
 import numpy as np
 import polars as pl
 import pyarrow as pa
 import rbloom
+
+import bloomlab
 
 RATE = 0.01
 MOST_PROBES = 4_000_000

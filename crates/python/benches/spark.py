@@ -66,8 +66,9 @@ def scale(spark, keys, count):
     def report(label, build_seconds, present):
         hits, probe_seconds = timed(lambda: present(members).count())
         print(
-            f"{count:>12,} {keys:<9}{label:<7} build {build_seconds:6.1f} s  probe {probe_seconds:6.1f} s"
-            f"  lost {count - hits}  rate {present(absent).count() / ABSENT:.3%}",
+            f"{count:>12,} {keys:<9}{label:<7} build {build_seconds:6.1f} s"
+            f"  probe {probe_seconds:6.1f} s  lost {count - hits}"
+            f"  rate {present(absent).count() / ABSENT:.3%}",
             flush=True,
         )
 

@@ -22,8 +22,16 @@ pub struct Bounded {
 }
 
 impl Bounded {
-    pub fn new(filter: AnyFilter) -> Self {
+    /// For a filter that may hold any number of keys.
+    pub fn loaded(filter: AnyFilter) -> Self {
         Self { filter, counted: 0, allowance: 0 }
+    }
+
+    /// For a new filter, whose memory need not be read to know that there is room.
+    pub fn empty(filter: AnyFilter) -> Self {
+        let mut empty = Self::loaded(filter);
+        empty.allow(empty.filter.capacity());
+        empty
     }
 
     pub fn filter(&self) -> &AnyFilter {
@@ -107,11 +115,13 @@ impl Bounded {
         if health.over_capacity {
             return Err(full);
         }
-        let room =
-            capacity.saturating_sub(health.estimated_len).max(capacity / REVIEWS_PER_CAPACITY);
-        // False positives go in uncounted, so leave room for them.
-        let room = room as f64 * (1.0 - self.filter.rate());
-        self.allowance = (room as u64).clamp(1, capacity - self.counted);
+        let room = capacity.saturating_sub(health.estimated_len);
+        self.allow(room.max(capacity / REVIEWS_PER_CAPACITY).min(capacity - self.counted));
         Ok(())
+    }
+
+    /// Allows as many new keys as will fill `room`, with the false positives that go in uncounted.
+    fn allow(&mut self, room: u64) {
+        self.allowance = ((room as f64 * (1.0 - self.filter.rate())) as u64).max(1);
     }
 }

@@ -19,7 +19,8 @@ pub fn create(kind: &str, capacity: &Bound<'_, PyAny>, rate: f64) -> PyResult<Fi
         return Err(PyValueError::new_err(format!("there is no {kind} filter")));
     };
     let keys = keys_in(capacity)?;
-    capacity.py().detach(|| AnyFilter::new(kind, keys, rate)).map(owned).map_err(raise)
+    let filter = capacity.py().detach(|| AnyFilter::new(kind, keys, rate)).map_err(raise)?;
+    Ok(Store::Owned(Bounded::empty(filter)).into())
 }
 
 /// The memory that a blocked filter would take.
@@ -31,12 +32,12 @@ pub fn blocked_bytes(capacity: &Bound<'_, PyAny>, rate: f64) -> PyResult<u64> {
 
 #[pyfunction]
 pub fn from_bytes(py: Python<'_>, data: &[u8]) -> PyResult<Filter> {
-    py.detach(|| AnyFilter::from_bytes(data)).map(owned).map_err(raise)
+    py.detach(|| AnyFilter::from_bytes(data)).map(loaded).map_err(raise)
 }
 
 #[pyfunction]
 pub fn load(py: Python<'_>, path: PathBuf) -> PyResult<Filter> {
-    py.detach(|| AnyFilter::load(&path)).map(owned).map_err(|error| raise_at(&path, error))
+    py.detach(|| AnyFilter::load(&path)).map(loaded).map_err(|error| raise_at(&path, error))
 }
 
 #[pyfunction]
@@ -54,8 +55,8 @@ pub fn map(py: Python<'_>, path: PathBuf) -> PyResult<Filter> {
     })
 }
 
-fn owned(filter: AnyFilter) -> Filter {
-    Store::Owned(Bounded::new(filter)).into()
+fn loaded(filter: AnyFilter) -> Filter {
+    Store::Owned(Bounded::loaded(filter)).into()
 }
 
 /// Python's own error for an integer out of range would name neither it nor the range.

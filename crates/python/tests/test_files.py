@@ -6,10 +6,11 @@ import operator
 import pickle
 from concurrent.futures import ProcessPoolExecutor
 
-import bloomlab
 import pytest
-from bloomlab import MappedFilter
 from support import KINDS, REPOSITORY, filled
+
+import bloomlab
+from bloomlab import MappedFilter
 
 GOLDEN = sorted((REPOSITORY / "crates/suite/golden").glob("*.bloom"))
 MAPPABLE = [bloomlab.BlockedFilter, bloomlab.ClassicFilter]

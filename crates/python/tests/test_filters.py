@@ -2,22 +2,26 @@
 
 import pickle
 
-import bloomlab
 import numpy as np
 import pyarrow as pa
 import pytest
-from bloomlab import BlockedFilter, CapacityError
 from support import DELETING, FIXED, GROWING, KINDS, filled, rate_holds, run_manual
 
-ABSENT = np.arange(-500_000, 0)
+import bloomlab
+from bloomlab import BlockedFilter, CapacityError
+
+
+def fill_and_check(seen):
+    keys, absent = np.arange(100_000), np.arange(-500_000, 0)
+    seen.update(keys)
+    assert seen.contains_many(keys).all()
+    assert rate_holds(seen.contains_many(absent).sum(), len(absent), seen.rate)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_full_filter_has_its_keys_and_its_rate(kind):
-    seen, keys = kind(100_000, 0.01), np.arange(100_000)
-    seen.update(keys)
-    assert seen.contains_many(keys).all()
-    assert rate_holds(seen.contains_many(ABSENT).sum(), len(ABSENT), 0.01)
+    seen = kind(100_000, 0.01)
+    fill_and_check(seen)
     health = seen.health()
     assert health.estimated_len == pytest.approx(100_000, rel=0.02)
     assert not health.over_capacity
@@ -80,10 +84,9 @@ def test_repeats_take_no_room(kind):
 
 @pytest.mark.parametrize("kind", GROWING)
 def test_a_growing_filter_keeps_its_rate(kind):
-    seen, keys = kind(100, 0.01), np.arange(100_000)
-    seen.update(keys)
-    assert seen.contains_many(keys).all()
-    assert rate_holds(seen.contains_many(ABSENT).sum(), len(ABSENT), 0.01)
+    seen = kind(100, 0.01)
+    fill_and_check(seen)
+    assert seen.capacity >= 100_000
 
 
 @pytest.mark.parametrize("kind", DELETING)

@@ -5,16 +5,18 @@ import io
 import subprocess
 import sys
 import tracemalloc
+from unittest.mock import Mock
 
-import bloomlab
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
-from bloomlab import _native
 from support import filled
+
+import bloomlab
+from bloomlab import _native
 
 TEXTS = ["", "a", "naïve ✓ 🦀", "0123", " a\r\n", "x" * 300, *(f"/page/{n}" for n in range(5000))]
 BYTES = [text.encode() for text in TEXTS]
@@ -190,6 +192,8 @@ def test_floats_are_refused_with_advice(floats):
         (b"abc", TypeError, "one bytes"),
         (5, TypeError, "not iterable"),
         ([(1, 2)], TypeError, "not tuple"),
+        ([Mock()], TypeError, "not Mock"),
+        ([np.timedelta64(1)], TypeError, "timedelta64"),
         ([2**128], OverflowError, "128 bits"),
         (["\ud800"], UnicodeEncodeError, "surrogate"),
         (np.array(["\ud800"]), ValueError, "surrogate"),

@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pyarrow as pa
 import pytest
-from bloomlab import BlockedFilter, GrowingBlockedFilter
 from support import filled
+
+from bloomlab import BlockedFilter, GrowingBlockedFilter
 
 
 @pytest.mark.parametrize("kind", [BlockedFilter, GrowingBlockedFilter])

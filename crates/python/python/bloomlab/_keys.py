@@ -17,6 +17,8 @@ _SLICE_BYTES = 1 << 23
 
 def plain(key: Any) -> object:
     """The built-in value that `key` stands for, or `key` itself if there is none."""
+    if isinstance(key, int | str | bytes):
+        return key
     if isinstance(key, np.bool_):
         return bool(key)
     if isinstance(key, np.floating):

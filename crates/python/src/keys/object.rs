@@ -31,20 +31,22 @@ pub fn common_digest(key: &Bound<'_, PyAny>) -> Option<u64> {
 #[inline(never)]
 fn digest_other(key: &Bound<'_, PyAny>) -> PyResult<Option<u64>> {
     static PLAIN: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-
-    if let Ok(bytes) = key.cast::<PyBytes>() {
-        Ok(Some(bytes.as_bytes().digest()))
-    } else if let Ok(text) = key.cast::<PyString>() {
-        Ok(Some(text.to_str()?.digest()))
-    } else if let Ok(integer) = key.cast::<PyInt>() {
+    if key.is_none() {
+        return Ok(None);
+    }
+    let plain = PLAIN.import(key.py(), "bloomlab._keys", "plain")?.call1((key,))?;
+    if let Ok(integer) = plain.cast::<PyInt>() {
         digest_wide(integer).map(Some)
-    } else if key.is_none() {
+    } else if let Ok(text) = plain.cast::<PyString>() {
+        Ok(Some(text.to_str()?.digest()))
+    } else if let Ok(bytes) = plain.cast::<PyBytes>() {
+        Ok(Some(bytes.as_bytes().digest()))
+    } else if plain.is_none() {
         Ok(None)
-    } else if key.is_instance_of::<PyFloat>() {
+    } else if plain.is_instance_of::<PyFloat>() {
         Err(float_key())
     } else {
-        let plain = PLAIN.import(key.py(), "bloomlab._keys", "plain")?.call1((key,))?;
-        if plain.is(key) { Err(not_a_key(key.get_type().name()?)) } else { digest(&plain) }
+        Err(not_a_key(key.get_type().name()?))
     }
 }
 

@@ -4,14 +4,15 @@ import os
 import signal
 from pathlib import Path
 
-import bloomlab
 import numpy as np
 import pytest
-from bloomlab import BlockedFilter, CapacityError
-from bloomlab.spark import _shards, build, build_shards, might_contain, read_shards
 from pyspark import SparkFiles, TaskContext
 from pyspark.sql import functions as F
 from support import filled, rate_holds, run_manual
+
+import bloomlab
+from bloomlab import BlockedFilter, CapacityError
+from bloomlab.spark import _shards, build, build_shards, might_contain, read_shards
 
 COUNT = 200_000
 
