@@ -1,7 +1,9 @@
 //! What differs between CPUs: how a single call reaches its vector path, and how to find the nth
-//! set bit of a word, which is known as *select*.
+//! set bit of a word.
 
 #![allow(unsafe_code)]
+
+use core::hint::select_unpredictable;
 
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -47,26 +49,26 @@ pub(crate) struct Cpu<S> {
 }
 
 impl<S: Simd> Cpu<S> {
-    /// The set bit of `word` that has `rank` set bits below it, or zero if there is none.
-    /// `rank` is below 64.
+    /// If `bit` is the nth set bit of `from`, the nth set bit of `to`. It is zero if `from` lacks
+    /// `bit`, or `to` has too few. This is a *rank* in one word and then a *select* in the other.
     #[inline(always)]
-    pub(crate) fn select(self, word: u64, rank: u32) -> u64 {
+    pub(crate) fn counterpart(self, bit: u64, from: u64, to: u64) -> u64 {
+        // Every CPU with AVX-512 has a fast `pdep`, so that path does not test the flag.
         #[cfg(target_arch = "x86_64")]
+        if self.simd.level().as_avx2().is_some()
+            && (self.fast_pdep || bloomlab_core::kit::is_avx512(self.simd))
         {
-            // Every CPU with AVX-512 has a fast `pdep`, so that path does not test the flag.
-            if self.simd.level().as_avx2().is_some()
-                && (self.fast_pdep || bloomlab_core::kit::is_avx512(self.simd))
-            {
-                // SAFETY: the AVX2 level, just tested, includes BMI2, which has `pdep`.
-                return unsafe { core::arch::x86_64::_pdep_u64(1 << rank, word) };
-            }
+            use core::arch::x86_64::{_pdep_u64, _pext_u64};
+            // SAFETY: the AVX2 level, just tested, includes BMI2, which has both instructions.
+            return unsafe { _pdep_u64(_pext_u64(bit, from), to) };
         }
-        portable_select(word, rank)
+        let rank = (from & (bit - 1)).count_ones();
+        select_unpredictable(from & bit == 0, 0, select(to, rank))
     }
 }
 
-/// Whether `pdep` takes a few cycles, on a CPU that has it. AMD's before Zen 3 (family 0x19), and
-/// Hygon's, run it in microcode, with several cycles for each set bit.
+/// Whether `pdep` and `pext` are fast, on a CPU that has them. AMD's before Zen 3 (family 0x19), and
+/// Hygon's, run them in microcode, with several cycles for each set bit.
 #[cfg(all(target_arch = "x86_64", not(miri), not(target_env = "sgx")))]
 pub(crate) fn has_fast_pdep() -> bool {
     use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -90,10 +92,12 @@ pub(crate) fn has_fast_pdep() -> bool {
     false
 }
 
-/// [`Cpu::select`] with no special instruction and no branch. It treats the word as eight byte
-/// counters to find the byte that holds the bit, and looks that byte up in a table.
+/// The set bit of `word` that has `rank` set bits below it, or zero if there is none.
+///
+/// It needs no special instruction and no branch: it treats the word as eight byte counters to find
+/// the byte that holds the bit, and looks that byte up in a table.
 #[inline(always)]
-fn portable_select(word: u64, rank: u32) -> u64 {
+fn select(word: u64, rank: u32) -> u64 {
     const ONES: u64 = 0x0101_0101_0101_0101;
     const TOPS: u64 = ONES << 7;
 
@@ -107,7 +111,7 @@ fn portable_select(word: u64, rank: u32) -> u64 {
     let shift = (above | 1 << 63).trailing_zeros() - 7;
     let rank_in_byte = rank - u32::from((totals << 8 >> shift) as u8);
     let bit = SELECT_IN_BYTE[usize::from((word >> shift) as u8)][rank_in_byte as usize % 8];
-    core::hint::select_unpredictable(above == 0, 0, u64::from(bit) << shift)
+    select_unpredictable(above == 0, 0, u64::from(bit) << shift)
 }
 
 /// The set bits of each byte, from the lowest up.
@@ -131,21 +135,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn select_agrees_with_counting_bits_with_and_without_pdep() {
+    fn the_nth_bits_pair_up_with_and_without_pdep() {
         let level = Level::try_detect().unwrap_or(Level::baseline());
         // The AVX-512 path never goes without `pdep`.
         #[cfg(target_arch = "x86_64")]
         let level = level.as_avx2().map_or(level, Simd::level);
         let dense = (1..2000u64).map(|i| i.wrapping_mul(0x9e37_79b9_7f4a_7c15));
         let sparse = dense.clone().map(|word| word & word >> 9 & word << 21);
-        for word in dense.chain(sparse).chain([0, 1, 1 << 63, u64::MAX]) {
-            let mut set_bits = (0..64).map(|i| word & 1 << i).filter(|&bit| bit != 0);
-            for rank in 0..64 {
-                let expected = set_bits.next().unwrap_or(0);
+        let edges = [0, 1, 1 << 63, u64::MAX];
+        let pairs = dense.clone().zip(sparse.clone()).chain(sparse.zip(dense.skip(1)));
+        for (from, to) in pairs.chain(edges.into_iter().flat_map(|a| edges.map(|b| (a, b)))) {
+            let mut set_in_to = (0..64).map(|i| to & 1 << i).filter(|&bit| bit != 0);
+            for bit in (0..64).map(|i| 1 << i) {
+                let expected = if from & bit == 0 { 0 } else { set_in_to.next().unwrap_or(0) };
                 for fast_pdep in [false, true] {
-                    let found =
-                        dispatch!(level, simd => Cpu { simd, fast_pdep }.select(word, rank));
-                    assert_eq!(found, expected, "rank {rank} of {word:#x}");
+                    let found = dispatch!(level, simd => Cpu { simd, fast_pdep }.counterpart(bit, from, to));
+                    assert_eq!(found, expected, "{bit:#x} of {from:#x} in {to:#x}");
                 }
             }
         }

@@ -17,6 +17,7 @@
 mod planes;
 mod sorted;
 
+use core::hint::select_unpredictable;
 use core::ops::{Deref, DerefMut};
 
 use fearless_simd::Simd;
@@ -72,16 +73,28 @@ impl<W: Deref<Target = [u64]>> Bin<W> {
         self.0[RUN_ENDS] >> 63 != 0
     }
 
-    /// Finds the run of `bucket`, with no loop and no branch.
+    /// Finds the run of `bucket`, or where it would start, with no loop and no branch.
     #[inline(always)]
     pub(crate) fn run(&self, cpu: Cpu<impl Simd>, bucket: u32) -> Run {
-        let (occupied, ends) = (self.0[OCCUPIED], self.0[RUN_ENDS]);
-        let earlier_runs = (occupied & ((1 << bucket) - 1)).count_ones();
+        let occupied = self.0[OCCUPIED];
+        let Run { first, slots } = self.run_among(cpu, bucket, occupied | 1 << bucket);
+        Run { first, slots: slots & (occupied >> bucket & 1).wrapping_neg() }
+    }
+
+    /// As [`run`](Self::run), in fewer steps, but with no first slot if the bucket is empty.
+    #[inline(always)]
+    pub(crate) fn existing_run(&self, cpu: Cpu<impl Simd>, bucket: u32) -> Run {
+        self.run_among(cpu, bucket, self.0[OCCUPIED])
+    }
+
+    /// The nth run, if `bucket` is the nth of `buckets`.
+    #[inline(always)]
+    fn run_among(&self, cpu: Cpu<impl Simd>, bucket: u32, buckets: u64) -> Run {
+        let ends = self.0[RUN_ENDS];
         // A run starts in slot 0, and after each end.
-        let first = cpu.select(ends << 1 | 1, earlier_runs);
+        let first = cpu.counterpart(1 << bucket, buckets, ends << 1 | 1);
         // Subtracting `first` borrows from the next end, and flips just the bits up to that.
-        let to_next_end = ends ^ ends.wrapping_sub(first);
-        Run { first, slots: to_next_end & (occupied >> bucket & 1).wrapping_neg() }
+        Run { first, slots: ends ^ ends.wrapping_sub(first) }
     }
 
     /// The slots of `run` that hold `remainder`.
@@ -115,9 +128,10 @@ impl<W: DerefMut<Target = [u64]>> Bin<W> {
         planes::remove(cpu.simd, &mut self.0, lowest);
         // Whichever slot goes, the ends lose the bit of the run's first. That is an end only if
         // the run is now empty.
-        let below = run.first - 1;
-        self.0[RUN_ENDS] = (ends & below) | (ends >> 1 & !below);
-        self.0[OCCUPIED] = occupied ^ u64::from(run.slots == run.first) << entry.bucket;
+        let upper = ends & run.first.wrapping_neg();
+        self.0[RUN_ENDS] = (ends ^ upper) | ((upper & !run.first) >> 1);
+        self.0[OCCUPIED] =
+            select_unpredictable(run.slots == run.first, occupied ^ 1 << entry.bucket, occupied);
         true
     }
 }

@@ -65,7 +65,7 @@ impl<S: Simd> Kernel<S> {
     #[inline(always)]
     pub(super) fn remove(self, words: &mut [u64], fingerprint: Fingerprint) -> Option<bool> {
         let (mut bin, entry) = (self.bin_mut(words, fingerprint), self.shape.entry_of(fingerprint));
-        let run = bin.run(self.cpu, entry.bucket);
+        let run = bin.existing_run(self.cpu, entry.bucket);
         if bin.is_full() || !run.is_shorter_than(MAX_COPIES) {
             return None;
         }
