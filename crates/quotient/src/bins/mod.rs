@@ -108,30 +108,22 @@ impl<W: DerefMut<Target = [u64]>> Bin<W> {
     /// Adds `entry` to a bin that is not full. `run` is that of its bucket.
     #[inline(always)]
     pub(crate) fn insert(&mut self, cpu: Cpu<impl Simd>, run: Run, entry: Entry) {
-        let (occupied, ends) = (self.0[OCCUPIED], self.0[RUN_ENDS]);
-        planes::insert(cpu.simd, &mut self.0, run.first, entry.remainder);
         // The new slot is also the run's end if the run had no slots.
-        let new_end = run.first & !run.slots;
-        self.0[RUN_ENDS] = (ends + (ends & run.first.wrapping_neg())) | new_end;
-        self.0[OCCUPIED] = occupied | 1 << entry.bucket;
+        let header = [1 << entry.bucket, run.first & !run.slots];
+        planes::insert(cpu.simd, &mut self.0, run.first, entry.remainder, header);
     }
 
     /// Removes one copy of `entry`, and tells whether there was one. `run` is that of its bucket.
     #[inline(always)]
     pub(crate) fn remove(&mut self, cpu: Cpu<impl Simd>, run: Run, entry: Entry) -> bool {
-        let (occupied, ends) = (self.0[OCCUPIED], self.0[RUN_ENDS]);
         let found = self.find(cpu, run, entry.remainder);
         if found == 0 {
             return false;
         }
-        let lowest = found & found.wrapping_neg();
-        planes::remove(cpu.simd, &mut self.0, lowest);
         // Whichever slot goes, the ends lose the bit of the run's first. That is an end only if
         // the run is now empty.
-        let upper = ends & run.first.wrapping_neg();
-        self.0[RUN_ENDS] = (ends ^ upper) | ((upper & !run.first) >> 1);
-        self.0[OCCUPIED] =
-            select_unpredictable(run.slots == run.first, occupied ^ 1 << entry.bucket, occupied);
+        let emptied = select_unpredictable(run.slots == run.first, 1 << entry.bucket, 0);
+        planes::remove(cpu.simd, &mut self.0, found, run.first, emptied);
         true
     }
 }

@@ -5,8 +5,10 @@
 //! eight planes. Nothing here depends on the width of a remainder but the number of planes.
 //!
 //! These functions take a whole bin, with the two words that come before its planes, so that a bin
-//! of one cache line is one vector. If a bin is not a whole number of vectors, its last vector
-//! overlaps the one before. A bin of less than a vector is worked on a word at a time.
+//! of one cache line is one vector, and the header is updated with the planes.
+//!
+//! If a bin is not a whole number of vectors, its last vector overlaps the one before. A bin of
+//! less than a vector is worked on a word at a time.
 
 use core::ops::BitOr;
 
@@ -14,6 +16,9 @@ use bloomlab_core::kit::is_avx512;
 use fearless_simd::{mask64x8, prelude::*, u64x4, u64x8};
 
 use crate::shape::{HEADER_WORDS, LANES};
+
+/// A value for each word of the header: `occupied`, then `run ends`.
+type Header = [u64; HEADER_WORDS];
 
 /// The slots whose remainder is `remainder`, a bit for each. Empty slots hold zero, and can match.
 ///
@@ -48,55 +53,99 @@ pub(super) fn matching<S: Simd>(simd: S, bin: &[u64], remainder: u64) -> u64 {
     !(pair[0] | pair[1])
 }
 
-/// Moves `slot` and all above it up by one, and writes `remainder` in the gap. The top slot has
-/// to be empty. The caller writes the header afterwards.
+/// Moves `slot` and all above it up by one, in the planes and the run ends, and writes `remainder`
+/// in the gap. Then sets the bits of `header` in the header. The top slot has to be empty.
 #[inline(always)]
-pub(super) fn insert<S: Simd>(simd: S, bin: &mut [u64], slot: u64, remainder: u64) {
+pub(super) fn insert<S: Simd>(simd: S, bin: &mut [u64], slot: u64, remainder: u64, header: Header) {
     let (digits, upper) = (remainder << HEADER_WORDS, slot.wrapping_neg());
-    // Adding the upper part of a plane to the plane doubles that part, which moves it up a slot.
+    // Adding the upper part of a word to the word doubles that part, which moves it up a slot.
+    if let (..LANES, [occupied, ends, planes @ ..]) = (bin.len(), &mut *bin) {
+        let insert = |word: u64, new_bit| (word + (word & upper)) | new_bit;
+        (*occupied, *ends) = (*occupied | header[0], insert(*ends, header[1]));
+        for (digit, plane) in planes.iter_mut().enumerate() {
+            *plane = insert(*plane, spread_one(remainder >> digit) & slot);
+        }
+        return;
+    }
+    let slot = u64x8::splat(simd, slot);
+    let upper = u64x8::splat(simd, 0) - slot;
+    let insert = {
+        #[inline(always)]
+        |at: usize, words: u64x8<S>, upper: u64x8<S>| {
+            (words + (words & upper)) | (spread(simd, digits >> at) & slot)
+        }
+    };
     rewrite(
         simd,
         bin,
+        // `occupied` is about buckets, not slots, and so does not move.
         #[inline(always)]
-        |at, plane| (plane + (plane & upper)) | (spread_one(digits >> at) & slot),
+        |words| insert(0, words, upper & spread(simd, !1)) | with_header(simd, header, 0),
         #[inline(always)]
-        |at, planes| (planes + (planes & upper)) | (spread(simd, digits >> at) & slot),
+        |at, planes| insert(at, planes, upper),
     );
 }
 
-/// Drops `slot`, and moves all above it down by one. The caller writes the header afterwards.
+/// Drops the lowest of `slots` from the planes, and `end_slot` from the run ends, and moves all
+/// above them down by one. Then flips the bit `emptied` in `occupied`.
 #[inline(always)]
-pub(super) fn remove<S: Simd>(simd: S, bin: &mut [u64], slot: u64) {
-    let lower = slot - 1;
+pub(super) fn remove<S: Simd>(simd: S, bin: &mut [u64], slots: u64, end_slot: u64, emptied: u64) {
+    if let (..LANES, [occupied, ends, planes @ ..]) = (bin.len(), &mut *bin) {
+        let remove = |word: u64, slots: u64| {
+            let below = (slots - 1) & !slots;
+            (word & below) | (word >> 1 & !below)
+        };
+        (*occupied, *ends) = (*occupied ^ emptied, remove(*ends, end_slot));
+        planes.iter_mut().for_each(|plane| *plane = remove(*plane, slots));
+        return;
+    }
+    let remove = {
+        #[inline(always)]
+        |words: u64x8<S>, slots: u64x8<S>| {
+            let below = (slots - 1) & !slots;
+            (words & below) | (words >> 1 & !below)
+        }
+    };
     rewrite(
         simd,
         bin,
+        // `occupied` has no slot to drop, so all its bits count as below, and stay where they are.
         #[inline(always)]
-        |_, plane| (plane & lower) | (plane >> 1 & !lower),
+        |words| {
+            remove(words, with_header(simd, [0, end_slot], slots))
+                ^ with_header(simd, [emptied, 0], 0)
+        },
         #[inline(always)]
-        |_, planes| (planes & lower) | (planes >> 1 & !u64x8::splat(simd, lower)),
+        |_, planes| remove(planes, u64x8::splat(simd, slots)),
     );
 }
 
-/// Replaces every plane with what `one` or `eight` makes of it. Both are also given the position
-/// of their first word. The header may be overwritten.
+/// Replaces the vector that has the header with what `first` makes of it, and each of the others
+/// with what `later` does, given also its position.
 #[inline(always)]
 fn rewrite<S: Simd>(
     simd: S,
     bin: &mut [u64],
-    one: impl Fn(usize, u64) -> u64,
-    eight: impl Fn(usize, u64x8<S>) -> u64x8<S>,
+    first: impl Fn(u64x8<S>) -> u64x8<S>,
+    later: impl Fn(usize, u64x8<S>) -> u64x8<S>,
 ) {
-    let Some(last) = bin.len().checked_sub(LANES) else {
-        (HEADER_WORDS..bin.len()).for_each(|at| bin[at] = one(at, bin[at]));
-        return;
-    };
-    // This is read before anything is written, so that where it overlaps it writes the same values.
-    let last_vector = eight(last, u64x8::from_slice(simd, &bin[last..]));
-    for (vector, words) in bin[..last + LANES - 1].chunks_exact_mut(LANES).enumerate() {
-        eight(vector * LANES, u64x8::from_slice(simd, words)).store_slice(words);
+    // Vectors that may overlap are read before any is written, so they agree on the planes that
+    // they share. The first is written last, since only it gets the header right.
+    let (first_vector, last) = (first(u64x8::from_slice(simd, &bin[..LANES])), bin.len() - LANES);
+    if last > 0 {
+        let last_vector = later(last, u64x8::from_slice(simd, &bin[last..]));
+        for (i, words) in bin[LANES..last + LANES - 1].chunks_exact_mut(LANES).enumerate() {
+            later((i + 1) * LANES, u64x8::from_slice(simd, words)).store_slice(words);
+        }
+        last_vector.store_slice(&mut bin[last..]);
     }
-    last_vector.store_slice(&mut bin[last..]);
+    first_vector.store_slice(&mut bin[..LANES]);
+}
+
+/// A bin's first vector, made of `header` and then `plane` in every other lane.
+#[inline(always)]
+fn with_header<S: Simd>(simd: S, header: Header, plane: u64) -> u64x8<S> {
+    u64x8::load_array(simd, [header[0], header[1], plane, plane, plane, plane, plane, plane])
 }
 
 /// The lowest bit of `digits`, in all 64 bits.
