@@ -1,7 +1,7 @@
 //! A crawler's frontier: threads share one filter of the URLs seen, and the crawl is checkpointed
 //! and resumed. Each run crawls part of a made-up web, so run it until it says that it is done.
 //!
-//! `cargo run --release -p bloomlab-blocked --example crawler [CHECKPOINT]`
+//! `cargo run --release -p bloomlab-blocked --example crawler [CHECKPOINT [CAPACITY]]`
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, thread};
 
-use bloomlab_blocked::{BlockedFilter, Key, SharedBlockedFilter};
+use bloomlab_blocked::{Key, SharedBlockedFilter};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -46,21 +46,22 @@ fn checkpoint(path: &Path, seen: &SharedBlockedFilter, frontier: &[String]) -> R
     Ok(fs::rename(draft, path)?)
 }
 
-fn resume(path: &Path) -> Result<(SharedBlockedFilter, Vec<String>)> {
+fn resume(path: &Path, capacity: u64) -> Result<(SharedBlockedFilter, Vec<String>)> {
     if !path.exists() {
         // A false positive is a page never crawled, so the rate is low.
-        let seen = SharedBlockedFilter::new(PAGES, 1e-9)?;
+        let seen = SharedBlockedFilter::new(capacity, 1e-9)?;
         seen.insert(url(0));
         return Ok((seen, vec![url(0)]));
     }
     let mut file = File::open(path)?;
-    let seen = BlockedFilter::read_from(&mut file)?.into_shared();
+    let seen = SharedBlockedFilter::read_from(&mut file)?;
     Ok((seen, io::read_to_string(file)?.lines().map(String::from).collect()))
 }
 
 fn main() -> Result<()> {
     let path = env::args_os().nth(1).map_or_else(|| "crawl.checkpoint".into(), PathBuf::from);
-    let (seen, mut frontier) = resume(&path)?;
+    let capacity = env::args().nth(2).map_or(Ok(PAGES), |capacity| capacity.parse())?;
+    let (seen, mut frontier) = resume(&path, capacity)?;
     for _ in 0..ROUNDS_A_RUN {
         let pages = frontier.split_off(frontier.len().saturating_sub(PAGES_A_ROUND));
         thread::scope(|scope| {
@@ -68,8 +69,14 @@ fn main() -> Result<()> {
             let workers: Vec<_> = shares.map(|share| scope.spawn(|| crawl(share, &seen))).collect();
             frontier.extend(workers.into_iter().flat_map(|worker| worker.join().unwrap()));
         });
+        // Past its capacity the filter takes new pages for seen ones, and the crawl would end early
+        // as if it were done. This round may have skipped some, so it is not saved.
+        let health = seen.health();
+        if health.over_capacity {
+            return Err(format!("the web has more pages than the capacity of {}: delete {} and start again with a larger one", seen.capacity(), path.display()).into());
+        }
         checkpoint(&path, &seen, &frontier)?;
-        let known = seen.health().estimated_len;
+        let known = health.estimated_len;
         println!("crawled {:6}, {:6} waiting, about {known} seen", pages.len(), frontier.len());
         if frontier.is_empty() {
             println!("Done. Delete {} to start again.", path.display());

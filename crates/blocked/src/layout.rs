@@ -1,8 +1,8 @@
 //! The blocked filter, as the core sees it.
 
 use bloomlab_core::kit::{Geometry, LINE_BITS, Layout, Line, Probe, Prober, State};
-use bloomlab_core::{Key, Kind};
-use fearless_simd::{Simd, dispatch};
+use bloomlab_core::{Key, Kind, dispatch};
+use fearless_simd::Simd;
 
 use crate::{batch, line, model, single};
 

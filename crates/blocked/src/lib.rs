@@ -6,6 +6,8 @@ extern crate alloc;
 extern crate std;
 
 #[cfg(target_arch = "x86_64")]
+mod assembly;
+#[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;

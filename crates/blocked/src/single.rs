@@ -3,18 +3,19 @@
 //! On x86-64 a probe is a few lines of inline assembly. CPUs without AVX2 make a call instead, so
 //! that their code stays out of the caller's loop.
 
+use bloomlab_core::dispatch;
 use bloomlab_core::kit::{Line, Probe, Prober};
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 #[cfg(target_arch = "x86_64")]
-use crate::avx2;
+use crate::assembly;
 use crate::line::{self, locate};
 
 #[inline(always)]
 pub(crate) fn contains(prober: &Prober, lines: &[Line], digest: u64) -> bool {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = prober.level().as_avx2() {
-        let test = |probe: Probe| avx2::test(avx2, &lines[probe.block], probe.positions);
+        let test = |probe: Probe| assembly::test(avx2, &lines[probe.block], probe.positions);
         return all_pass(*prober, digest, test);
     }
     contains_portably(*prober, lines, digest)
@@ -24,7 +25,7 @@ pub(crate) fn contains(prober: &Prober, lines: &[Line], digest: u64) -> bool {
 pub(crate) fn insert(prober: &Prober, lines: &mut [Line], digest: u64) -> bool {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = prober.level().as_avx2() {
-        let set = |probe: Probe| avx2::set(avx2, &mut lines[probe.block], probe.positions);
+        let set = |probe: Probe| assembly::set(avx2, &mut lines[probe.block], probe.positions);
         return prober.set_all(digest, locate, set);
     }
     insert_portably(*prober, lines, digest)

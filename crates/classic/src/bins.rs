@@ -8,10 +8,10 @@
 use alloc::vec::Vec;
 use core::hint::black_box;
 
-use bloomlab_core::Key;
 use bloomlab_core::kit::{LINE_BITS, Lines, Prober, start_eight};
+use bloomlab_core::{Key, dispatch};
 use bytemuck::cast_slice_mut;
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use crate::bits::Word;
 use crate::group::Words;

@@ -1,8 +1,8 @@
 //! Where a classic filter puts a key, and the rate that follows.
 
 use bloomlab_core::kit::{Geometry, Layout, Probe, Prober, State, in_batches, is_unread, unread};
-use bloomlab_core::{Key, Kind};
-use fearless_simd::{Simd, dispatch};
+use bloomlab_core::{Key, Kind, dispatch};
+use fearless_simd::Simd;
 
 use crate::bins::Bins;
 use crate::bits::{self, Word};

@@ -137,3 +137,27 @@ impl<T> Prefetcher<T> {
         }
     }
 }
+
+/// Compiles `$body` for each vector path, with `$simd` as its token, and runs the one for `$level`.
+///
+/// It is `fearless_simd::dispatch!` without a copy for SSE4.2, which would run the scalar code and
+/// add a third to the time that programs take to compile.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! dispatch {
+    (@ $token:expr, $simd:pat => $body:expr) => {{
+        let token = $token;
+        ::fearless_simd::Simd::vectorize(token, #[inline(always)] || { let $simd = token; $body })
+    }};
+    ($level:expr, $simd:pat => $body:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        let result = match $level {
+            ::fearless_simd::Level::Avx512(token) => $crate::dispatch!(@ token, $simd => $body),
+            ::fearless_simd::Level::Avx2(token) => $crate::dispatch!(@ token, $simd => $body),
+            level => $crate::dispatch!(@ level.as_sse2().expect("x86-64 has SSE2"), $simd => $body),
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = ::fearless_simd::dispatch!($level, $simd => $body);
+        result
+    }};
+}

@@ -3,13 +3,11 @@
 
 use alloc::vec::Vec;
 
-use fearless_simd::dispatch;
-
 use crate::batch::eight::Answers;
 use crate::batch::pack::{pack_indexes, pack_values};
 use crate::batch::singly_or_batched;
 use crate::layout::Layout;
-use crate::{Filter, Health, Key};
+use crate::{Filter, Health, Key, dispatch};
 
 /// Keys that go through the filters together.
 const CHUNK: usize = 4096;

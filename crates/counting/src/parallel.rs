@@ -3,9 +3,8 @@
 use alloc::vec::Vec;
 
 use bloomlab_blocked::Blocked;
-use bloomlab_core::Key;
 use bloomlab_core::kit::{Line, Prober, Sorted, par_probes, region_blocks};
-use fearless_simd::dispatch;
+use bloomlab_core::{Key, dispatch};
 use rayon::prelude::*;
 
 use crate::counts::Counts;

@@ -1,13 +1,11 @@
 //! Asking for keys, and about the bitmap.
 
-use fearless_simd::dispatch;
-
 use super::Filter;
-use crate::Key;
 use crate::batch::{adapters, singly_or_batched};
 use crate::health::{Census, Health};
 use crate::layout::Layout;
 use crate::lines::Line;
+use crate::{Key, dispatch};
 
 /// # Looking up
 impl<L: Layout, S: AsRef<[Line]>> Filter<L, S> {

@@ -14,7 +14,6 @@ pub(crate) mod sorted;
 use alloc::vec::Vec;
 
 use bytemuck::must_cast_slice_mut;
-use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use self::sorted::Sorted;
@@ -23,7 +22,7 @@ use crate::cpu::Prefetcher;
 use crate::layout::Layout;
 use crate::lines::Line;
 use crate::prober::Prober;
-use crate::{Key, Membership};
+use crate::{Key, Membership, dispatch};
 
 /// Keys, or probes, in one task: enough to dwarf handing the task over.
 const TASK: usize = 1 << 13;

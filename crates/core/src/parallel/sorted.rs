@@ -7,9 +7,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use fearless_simd::{dispatch, prelude::*, u64x8};
+use fearless_simd::{prelude::*, u64x8};
 
-use crate::Key;
 use crate::batch::eight::{start_eight, step};
 use crate::batch::pack::pack_values;
 use crate::batch::ring::{AHEAD, ring};
@@ -17,6 +16,7 @@ use crate::batch::{Unread, unread};
 use crate::hash::{STEP, State};
 use crate::layout::Layout;
 use crate::prober::{Probe, Prober};
+use crate::{Key, dispatch};
 
 /// One task's probes. Each is kept as the state that it is drawn from, which is half the size of
 /// the probe itself.

@@ -9,7 +9,6 @@ use core::marker::PhantomData;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bytemuck::must_cast_slice;
-use fearless_simd::dispatch;
 
 use self::atomic::AtomicBlocks;
 use crate::batch::ring::pipeline;
@@ -20,7 +19,7 @@ use crate::layout::Layout;
 use crate::lines::{AtomicLines, Line, Lines};
 use crate::prober::{Probe, Prober};
 use crate::spec::Spec;
-use crate::{Bitmap, Error, Filter, Key};
+use crate::{Bitmap, Error, Filter, Key, dispatch};
 
 /// The lock of all keys whose first block has one remainder by 1,024. It has a cache line to itself.
 #[repr(align(64))]

@@ -5,8 +5,8 @@ use core::iter::once;
 use bloomlab_blocked::Blocked;
 use bloomlab_blocked::line::{self, locate};
 use bloomlab_core::kit::{self, Layout, Line, Probe, Prober, pipeline, singly_or_batched, unread};
-use bloomlab_core::{Error, Key};
-use fearless_simd::{Simd, dispatch};
+use bloomlab_core::{Error, Key, dispatch};
+use fearless_simd::Simd;
 
 use super::CountingFilter;
 use crate::counts::Counts;
