@@ -5,7 +5,7 @@ use core::cell::Cell;
 
 use bloomlab_core::Key;
 use bloomlab_core::kit::{
-    Candidates, Line, Prober, Targets, is_avx512, ring_in, set_eight, start_eight,
+    Candidates, Line, MAX_HASHES, Prober, Targets, is_avx512, ring_in, set_eight, start_eight,
 };
 use fearless_simd::Simd;
 
@@ -13,8 +13,9 @@ use crate::group::Group;
 use crate::line::is_cached;
 use crate::single;
 
-/// The groups in flight past the cache: 128 lines. No key has more probes than this.
+/// The groups in flight: 128 lines.
 const SLOTS: usize = 16;
+const _: () = assert!(SLOTS >= MAX_HASHES as usize / 8, "the ring holds every probe of a key");
 
 /// Calls `visit` for each eight keys in order, with a group for each of their `probes`.
 #[inline(always)]

@@ -8,7 +8,7 @@
 use alloc::vec::Vec;
 use core::hint::black_box;
 
-use bloomlab_core::kit::{LINE_BITS, Lines, Prober, start_eight};
+use bloomlab_core::kit::{LINE_BITS, Lines, MAX_HASHES, Prober, start_eight};
 use bloomlab_core::{Key, dispatch};
 use bytemuck::cast_slice_mut;
 use fearless_simd::Simd;
@@ -17,7 +17,8 @@ use crate::bits::Word;
 use crate::group::Words;
 use crate::insert;
 
-/// 512 KiB: a region has to fit the second-level cache, and the bins' last lines the first.
+/// 512 KiB, so that a region fits the second-level cache, and the bins are few enough for each one's
+/// end to stay in the first.
 const REGION_BITS: u64 = 1 << 22;
 
 /// The probes in a full bin, each a `u32`: just under a quarter of the region's size. It is not a
@@ -27,53 +28,45 @@ const BIN: usize = (REGION_BITS / 32 / 4) as usize - 48;
 /// A smaller bitmap is in the last cache so often that sorting gains nothing.
 const LEAST_BITS: u64 = 8 * (96 << 20);
 
-/// Groups of eight probes that are located at once, before they are sorted. No key has more probes.
-const LOCATED: usize = 128;
+/// How many groups of eight probes are located at once, before they go to their bins.
+const LOCATED: usize = MAX_HASHES as usize;
 
-/// Probes that wait to be made. Dropping it loses them: call [`finish`](Self::finish).
-pub(crate) struct Bins {
+/// A bitmap, and probes that wait to be made in it. The last are made when it is dropped, so none
+/// is lost even if the caller's iterator panics.
+pub(crate) struct Binned<'a> {
+    prober: Prober,
+    words: &'a mut [Word],
     /// Each bin's probes, as bit numbers within its region.
-    memory: Lines,
-    /// Where in `memory` each bin's next probe goes.
+    bins: Lines,
+    /// Where in `bins` each bin's next probe goes.
     ends: Vec<usize>,
 }
 
-impl Bins {
-    /// Bins for a batch of `keys`, if they would save time and the memory can be had. They take
-    /// fresh memory and a pass over the whole bitmap, so the batch needs eight probes for each of its lines.
-    pub(crate) fn if_worthwhile(prober: Prober, keys: usize) -> Option<Self> {
-        let probes = (keys as u64).saturating_mul(prober.probes.into());
-        if prober.range < LEAST_BITS || probes < 8 * (prober.range / LINE_BITS) {
-            return None;
-        }
+impl<'a> Binned<'a> {
+    /// The fewest keys on which bins save time, if any. They take fresh memory and a pass over the whole
+    /// bitmap, so a batch needs eight probes for each of its lines.
+    pub(crate) fn least_keys(prober: Prober) -> Option<usize> {
+        let keys = 8 * (prober.range / LINE_BITS) / u64::from(prober.probes);
+        (prober.range >= LEAST_BITS).then_some(keys as usize)
+    }
+
+    /// `None` if the memory for the bins cannot be had.
+    pub(crate) fn new(prober: Prober, words: &'a mut [Word]) -> Option<Self> {
         let count = prober.range.div_ceil(REGION_BITS) as usize;
-        let memory = Lines::zeroed((count * BIN).div_ceil(16) as u64).ok()?;
-        Some(Self { memory, ends: (0..count).map(|bin| bin * BIN).collect() })
+        let bins = Lines::zeroed((count * BIN).div_ceil(16) as u64).ok()?;
+        Some(Self { prober, words, bins, ends: (0..count).map(|bin| bin * BIN).collect() })
     }
 
-    pub(crate) fn insert(&mut self, prober: Prober, words: &mut [Word], keys: &[impl Key]) {
+    pub(crate) fn insert(&mut self, keys: &[impl Key]) {
         let (groups, rest) = keys.as_chunks();
-        dispatch!(prober.level(), simd => self.sort(simd, prober, words, groups));
-        rest.iter().for_each(|key| _ = insert::one(prober, words, key));
-    }
-
-    pub(crate) fn finish(mut self, words: &mut [Word]) {
-        let probes: &[u32] = cast_slice_mut(self.memory.words_mut());
-        for (bin, &end) in self.ends.iter().enumerate() {
-            set_in_region(words, bin, &probes[bin * BIN..end]);
-        }
+        dispatch!(self.prober.level(), simd => self.sort(simd, groups));
+        rest.iter().for_each(|key| _ = insert::one(self.prober, self.words, key));
     }
 
     #[inline(always)]
-    fn sort(
-        &mut self,
-        simd: impl Simd,
-        prober: Prober,
-        words: &mut [Word],
-        keys: &[[impl Key; 8]],
-    ) {
-        let (probes, ends): (&mut [u32], _) =
-            (cast_slice_mut(self.memory.words_mut()), &mut self.ends[..]);
+    fn sort(&mut self, simd: impl Simd, keys: &[[impl Key; 8]]) {
+        let (prober, words, ends) = (self.prober, &mut *self.words, &mut self.ends[..]);
+        let probes: &mut [u32] = cast_slice_mut(self.bins.words_mut());
         let mut bits = [[0; 8]; LOCATED];
         for keys in keys.chunks(LOCATED / prober.probes as usize) {
             let targets = Words::new(words, prober.range);
@@ -99,11 +92,21 @@ impl Bins {
     }
 }
 
+impl Drop for Binned<'_> {
+    fn drop(&mut self) {
+        let probes: &[u32] = cast_slice_mut(self.bins.words_mut());
+        for (bin, &end) in self.ends.iter().enumerate() {
+            set_in_region(self.words, bin, &probes[bin * BIN..end]);
+        }
+    }
+}
+
 #[inline(never)]
 fn set_in_region(words: &mut [Word], region: usize, probes: &[u32]) {
     const BYTES: usize = (REGION_BITS / 8) as usize;
     let bytes = &mut words.as_flattened_mut()[region * BYTES..];
-    // The last bins can be nearly empty, and then most of the region would be read in vain.
+    // Reading the region in order pulls it into the cache. That is not worth it for a bin that is
+    // nearly empty, as the last can be.
     if probes.len() > BYTES / 128 {
         black_box(bytes.iter().take(BYTES).step_by(64).fold(0, |all, byte| all ^ byte));
     }

@@ -4,7 +4,7 @@ use bloomlab_core::kit::{Geometry, Layout, Probe, Prober, State, in_batches, is_
 use bloomlab_core::{Key, Kind, dispatch};
 use fearless_simd::Simd;
 
-use crate::bins::Bins;
+use crate::bins::Binned;
 use crate::bits::{self, Word};
 use crate::{insert, lookup};
 
@@ -59,30 +59,32 @@ impl Layout for Classic {
     ) {
         // Bins make the probes out of order, so they cannot tell which keys were new.
         if is_unread(new)
-            && let Some(mut bins) = Bins::if_worthwhile(prober, keys.len())
+            && Binned::least_keys(prober).is_some_and(|least| keys.len() >= least)
+            && let Some(mut binned) = Binned::new(prober, words)
         {
-            bins.insert(prober, words, keys);
-            return bins.finish(words);
+            return binned.insert(keys);
         }
         dispatch!(prober.level(), simd => insert::many(simd, prober, words, keys, new));
     }
 
-    /// Takes bins once the keys so far, or those that the iterator promises, are enough for them.
+    /// Inserts directly until the keys so far, or those that the iterator promises, are enough for
+    /// bins.
     fn extend(prober: Prober, words: &mut [Word], keys: impl Iterator<Item: Key>) {
-        let (promised, mut seen, mut bins) = (keys.size_hint().0, 0, None);
-        in_batches(keys, |digests| {
-            seen += digests.len();
-            if bins.is_none() {
-                bins = Bins::if_worthwhile(prober, seen.max(promised));
+        let insert = |words: &mut [Word], digests: &[u64]| {
+            Self::insert_many(prober, words, digests, &mut unread(digests.len()));
+        };
+        let mut keys = keys.fuse().peekable();
+        if let Some(least) = Binned::least_keys(prober) {
+            if keys.size_hint().0 < least {
+                in_batches(keys.by_ref().take(least), |digests| insert(words, digests));
             }
-            match &mut bins {
-                Some(bins) => bins.insert(prober, words, digests),
-                None => Self::insert_many(prober, words, digests, &mut unread(digests.len())),
+            if keys.peek().is_some()
+                && let Some(mut binned) = Binned::new(prober, words)
+            {
+                return in_batches(keys, |digests| binned.insert(digests));
             }
-        });
-        if let Some(bins) = bins {
-            bins.finish(words);
         }
+        in_batches(keys, |digests| insert(words, digests));
     }
 
     fn contains_many(prober: Prober, words: &[Word], keys: &[impl Key], present: &mut [bool]) {

@@ -20,10 +20,13 @@ pub use bloomlab_core::{
 };
 pub use layout::Classic;
 
-/// A Bloom filter that sets a key's bits anywhere in one bitmap: the least memory for a rate.
+/// A Bloom filter that sets a key's bits anywhere in one bitmap: no Bloom filter is smaller.
 ///
 /// Start with [`new`](Filter::new), [`insert`](Filter::insert) and [`contains`](Filter::contains);
 /// for speed, [`insert_many`](Filter::insert_many) and [`contains_many`](Filter::contains_many).
+///
+/// Given millions of keys at once, `insert_many` and `extend` on a filter of 96 MiB or more allocate
+/// a temporary buffer of a quarter of its size. If that fails, they insert without it.
 ///
 /// ```
 /// let mut seen = bloomlab_classic::ClassicFilter::new(1_000_000, 0.01)?;

@@ -50,13 +50,13 @@ enum Size {
 pub struct Plan {
     /// How many distinct keys it is sized for.
     pub capacity: u64,
-    /// Its false-positive rate at capacity, at most.
+    /// Its expected false-positive rate at capacity.
     pub rate: f64,
     /// The bytes that it holds at capacity.
     pub memory_bytes: u64,
-    /// The bits in its bitmap.
+    /// The bits in its bitmap, or in a quotient filter's bins.
     pub bits: u64,
-    /// The bits that a key sets.
+    /// The bits that a key sets, or the width of a quotient filter's remainders.
     pub hashes: u32,
 }
 

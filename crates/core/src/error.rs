@@ -58,7 +58,7 @@ pub enum Error {
         /// What it cannot do, such as "remove keys".
         action: &'static str,
     },
-    /// A union would take a count past 2⁶⁴.
+    /// A union would take a count past 2⁶⁴ − 1.
     CountOverflow,
     /// The data does not start as a filter does.
     NotAFilter,
@@ -135,7 +135,7 @@ impl fmt::Display for Error {
                 if is_derived { f.write_str(" (set by capacity and rate)") } else { Ok(()) }
             }
             Self::Unsupported { kind, action } => write!(f, "{kind} filters cannot {action}"),
-            Self::CountOverflow => f.write_str("the union would take a counter past 2^64"),
+            Self::CountOverflow => f.write_str("the union would take a count past 2^64 - 1"),
             Self::NotAFilter => f.write_str("not a bloomlab filter"),
             Self::NewerVersion { found } => {
                 write!(f, "the filter has format version {found}, which needs a newer bloomlab")

@@ -1,7 +1,10 @@
 //! From a digest to places in a filter. Stored filters rest on this, so it may not change.
 
-/// Both are multipliers with good spectral figures for 64-bit congruential generators.
+// Both multipliers have good spectral figures for 64-bit congruential generators.
+
+/// Mixes a digest with the seed.
 pub(crate) const FOLD: u64 = 0xd134_2543_de82_ef95;
+/// Advances a [`State`] before each draw.
 pub(crate) const STEP: u64 = 0xf135_7aea_2e62_a9c5;
 
 /// A filter's seed, scrambled so that seeds 0, 1, 2 give unrelated filters.

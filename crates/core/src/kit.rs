@@ -4,7 +4,7 @@
 //! Any other is a struct of its own, which takes memory, batches and files from here. Each needs a
 //! [`Kind`](crate::Kind), so filters are added in bloomlab's workspace.
 
-pub use crate::batch::adapters::{contains_iter, in_batches, try_in_batches};
+pub use crate::batch::adapters::in_batches;
 pub use crate::batch::eight::{
     Answers, Eight, eight, multiplies_well, prefetch_eight, set_eight, start_eight,
 };
@@ -26,6 +26,7 @@ pub use crate::hash::{MixedSeed, State, floor};
 pub use crate::health::health;
 pub use crate::layout::{Layout, words};
 pub use crate::lines::{LINE_BITS, Line, Lines};
+pub use crate::membership::contains_iter;
 #[cfg(feature = "rayon")]
 pub use crate::parallel::{
     par_contains_many, par_digests, par_probes, region_blocks, sorted::Sorted,
@@ -33,4 +34,4 @@ pub use crate::parallel::{
 pub use crate::prober::{Probe, Prober};
 pub use crate::several::{Pending, any_contains, any_contains_many, joint_health};
 pub use crate::sizing::{MAX_BITS, budget, check_rate, greatest, least};
-pub use crate::spec::{Geometry, Spec};
+pub use crate::spec::{Geometry, MAX_HASHES, Spec};

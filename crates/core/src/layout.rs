@@ -9,11 +9,8 @@ use crate::batch::{adapters::in_batches, unread};
 use crate::error::out_of_range;
 use crate::hash::State;
 use crate::prober::{Probe, Prober};
-use crate::spec::{Geometry, Spec};
+use crate::spec::{Geometry, MAX_HASHES, Spec};
 use crate::{Error, Key, Kind, VectorPath, hash::MixedSeed};
-
-/// The most bits that one key may set. No rate that 64-bit digests allow needs as many.
-pub(crate) const MAX_HASHES: u32 = 128;
 
 /// Where a key's bits go, the false-positive rate that follows, and the loops that are fastest
 /// for that.
@@ -62,7 +59,8 @@ pub trait Layout: Copy + core::fmt::Debug + Eq + Send + Sync + 'static {
         new: &mut [impl From<bool>],
     );
 
-    /// Inserts the keys of an iterator.
+    /// Inserts the keys of an iterator. A layout that gains from knowing of more keys than one batch
+    /// holds overrides this.
     fn extend(prober: Prober, blocks: &mut [Self::Block], keys: impl Iterator<Item: Key>) {
         in_batches(keys, |digests| {
             Self::insert_many(prober, blocks, digests, &mut unread(digests.len()))
@@ -80,7 +78,8 @@ pub trait Layout: Copy + core::fmt::Debug + Eq + Send + Sync + 'static {
     /// Whether a batch of `keys` keys is too short to repay its set-up.
     fn is_short(prober: &Prober, keys: usize) -> bool;
 
-    /// As [`contains`](Self::contains), on a bitmap that can only be read through `test`.
+    /// As [`contains`](Self::contains), on a bitmap that can only be read through `test`. A layout
+    /// whose probes often pass by chance overrides this, to branch less.
     #[inline(always)]
     fn contains_with(prober: Prober, digest: u64, test: impl Fn(Probe) -> bool) -> bool {
         prober.all(digest, Self::locate, test)

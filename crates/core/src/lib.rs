@@ -45,7 +45,7 @@ pub use filter::Filter;
 #[cfg(feature = "std")]
 pub use filter::view::Mapped;
 pub use filter::view::Saved;
-#[cfg(feature = "std")]
+#[cfg(all(feature = "std", any(unix, windows)))]
 pub use format::disk::check_writable;
 pub use growing::Growing;
 pub use hashed::Hashed;

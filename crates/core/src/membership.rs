@@ -1,5 +1,6 @@
 //! The questions that every filter answers.
 
+use crate::batch::adapters::{CHUNK, gather};
 use crate::{Health, Key};
 
 /// Any bloomlab filter, view or form, for a function that only looks keys up.
@@ -35,6 +36,21 @@ pub trait Membership {
     /// Its fill, its present rate and whether it is over capacity.
     #[must_use]
     fn health(&self) -> Health;
+}
+
+/// The answers of `filter` for `keys`, in order.
+pub fn contains_iter(
+    filter: &impl Membership,
+    keys: impl IntoIterator<Item: Key>,
+) -> impl Iterator<Item = bool> {
+    let (mut keys, mut buffer) = (keys.into_iter().fuse(), [0; CHUNK]);
+    core::iter::from_fn(move || {
+        let digests = gather(&mut keys, &mut buffer);
+        let mut present = [false; CHUNK];
+        filter.contains_many(digests, &mut present[..digests.len()]);
+        (!digests.is_empty()).then(|| present.into_iter().take(digests.len()))
+    })
+    .flatten()
 }
 
 /// Implements [`Membership`] through a type's own methods of the same names.

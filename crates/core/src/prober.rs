@@ -51,16 +51,6 @@ impl Prober {
         (0..self.probes).map(move |_| locate(&mut state, self.range))
     }
 
-    /// The probe of `key`, if keys have just one.
-    #[inline(always)]
-    pub fn only_probe(
-        &self,
-        key: impl Key,
-        locate: impl Fn(&mut State, u64) -> Probe + Copy,
-    ) -> Option<Probe> {
-        (self.probes == 1).then(|| locate(&mut self.start(key), self.range))
-    }
-
     /// Whether every probe of `key` passes `test`. It stops at the first that fails.
     #[inline(always)]
     pub fn all(

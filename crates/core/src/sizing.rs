@@ -4,14 +4,14 @@
 use core::f64::consts::LN_2;
 
 use crate::error::out_of_range;
-use crate::layout::{Layout, MAX_HASHES};
-use crate::spec::Geometry;
+use crate::layout::Layout;
+use crate::spec::{Geometry, MAX_HASHES};
 use crate::{Error, hash};
 
 /// No machine maps more, and sums of such sizes stay far from overflow.
 pub const MAX_BITS: u64 = 1 << 60;
 
-/// One more probe costs time on every call, so it has to cut memory or rate to this share.
+/// An extra probe slows every call, so one is added only if it cuts memory or the rate by 1%.
 const WORTHWHILE: f64 = 0.99;
 
 /// Fails unless `rate` is above 0 and below 1.

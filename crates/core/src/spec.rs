@@ -5,6 +5,9 @@ use core::fmt;
 use crate::error::mismatch;
 use crate::{Error, Kind};
 
+/// The most bits that one key may set. No rate that 64-bit digests allow needs as many.
+pub const MAX_HASHES: u32 = 128;
+
 /// The size of a bitmap, and how many of its bits a key sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Geometry {

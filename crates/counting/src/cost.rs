@@ -21,7 +21,7 @@ pub(crate) fn most_in(planes: usize) -> u64 {
 }
 
 /// How many entries of the map take as much memory as one plane.
-pub(crate) fn first_review(plane_bytes: u64) -> usize {
+pub(crate) fn overflows_per_plane(plane_bytes: u64) -> usize {
     (plane_bytes / TYPICAL_ENTRY_BYTES) as usize
 }
 
@@ -33,10 +33,12 @@ pub(crate) fn expected_bytes(geometry: Geometry, keys: u64) -> u64 {
     let give_or_take = |count: f64, sigmas: f64| count + sigmas * libm::sqrt(count);
     // Near the threshold, assume no plane is added: the map costs more, so this stays an upper bound.
     let planes = (FIRST_PLANES..64)
-        .find(|&planes| give_or_take(entries(planes), -4.0) <= first_review(plane_bytes) as f64)
+        .find(|&planes| {
+            give_or_take(entries(planes), -4.0) <= overflows_per_plane(plane_bytes) as f64
+        })
         .unwrap_or(64);
-    // Of x overflows in a line, at most x(x - 1) / 10 find no slot and go to the map. Dividing by 4
-    // in place of 10 allows for lines that have more than the average.
+    // A line has three slots, so of its x overflows, x - 3 go to the map: at most x(x - 1) / 10. Taking
+    // x² / 4 at the mean x allows for the variation between lines.
     let entries = give_or_take(entries(planes), 6.0);
     let in_map = entries * (entries / (geometry.bits / LINE_BITS) as f64 / 4.0).min(1.0) + 3.0;
     (plane_bytes + PLANE_HANDLE_BYTES)

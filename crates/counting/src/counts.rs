@@ -17,7 +17,7 @@ use alloc::vec::Vec;
 use bloomlab_core::Error;
 use bloomlab_core::kit::{LINE_BITS, Line, Lines};
 
-use crate::cost::{FIRST_PLANES, WORST_ENTRY_BYTES, first_review, most_in};
+use crate::cost::{FIRST_PLANES, WORST_ENTRY_BYTES, most_in, overflows_per_plane};
 use crate::kernels;
 use crate::overflow::Overflow;
 
@@ -28,7 +28,7 @@ pub(crate) struct Counts {
     pub(crate) planes: Vec<Lines>,
     pub(crate) overflow: Overflow,
     /// Once more counters than this have overflowed, more planes may take less memory.
-    review_at: usize,
+    most_overflows: usize,
 }
 
 impl Counts {
@@ -37,7 +37,11 @@ impl Counts {
         for _ in 0..FIRST_PLANES {
             planes.push(Lines::zeroed(bits / LINE_BITS)?);
         }
-        Ok(Self { planes, overflow: Overflow::new(bits)?, review_at: first_review(bits / 8) })
+        Ok(Self {
+            planes,
+            overflow: Overflow::new(bits)?,
+            most_overflows: overflows_per_plane(bits / 8),
+        })
     }
 
     pub(crate) fn memory_bytes(&self) -> usize {
@@ -49,7 +53,7 @@ impl Counts {
         self.planes.truncate(FIRST_PLANES);
         self.planes.iter_mut().for_each(Lines::clear);
         self.overflow.clear();
-        self.review_at = first_review(self.plane_bytes() as u64);
+        self.most_overflows = overflows_per_plane(self.plane_bytes() as u64);
     }
 
     /// The repeats of the counter at `bit`.
@@ -76,8 +80,8 @@ impl Counts {
 
     /// Adds planes if enough counters have overflowed for that to save memory.
     #[inline]
-    pub(crate) fn review(&mut self) {
-        if self.overflow.len() > self.review_at {
+    pub(crate) fn add_planes_if_smaller(&mut self) {
+        if self.overflow.len() > self.most_overflows {
             self.rebalance();
         }
     }
@@ -98,7 +102,7 @@ impl Counts {
             // Without the memory for more planes, the overflow goes on counting exactly.
             let _ = self.widen(planes);
         }
-        self.review_at = first_review(plane_bytes).max(2 * self.overflow.len());
+        self.most_overflows = overflows_per_plane(plane_bytes).max(2 * self.overflow.len());
     }
 
     /// Brings the planes up to `planes`, or fails and changes nothing.

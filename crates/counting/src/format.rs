@@ -84,7 +84,7 @@ pub(crate) fn decode(bitmap: &[Line], decoder: &mut Decoder<'_>) -> Result<Count
                 ));
             }
             store_line(&mut counts, group * GROUP_LINES + i, digits)?;
-            counts.review();
+            counts.add_planes_if_smaller();
         }
     }
     Ok(counts)

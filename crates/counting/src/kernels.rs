@@ -1,6 +1,6 @@
 //! Arithmetic on all the counters of a line at once, a digit at a time.
 //!
-//! It is the addition of school, done on 512 counters side by side. To add one to those in a mask:
+//! It is ripple-carry addition, done on 512 counters side by side. To add one to those in a mask:
 //!
 //! ```text
 //! carry = mask & present          a counter at zero only has its bit set in the bitmap
@@ -46,7 +46,8 @@ pub(crate) fn increment<S: Simd>(
     any(probed & !was_present)
 }
 
-/// Takes one from the probed counters. One at zero stays there: it can be probed when a false
+/// Takes one from each probed counter: from its overflow if it has any, else from its planes if they
+/// are not zero, and else by clearing its bit in the bitmap. One at zero stays there: it can be probed when a false
 /// positive is removed and two of its probes share a line.
 #[inline(always)]
 pub(crate) fn decrement<S: Simd>(

@@ -15,6 +15,6 @@ mod overflow;
 mod parallel;
 mod union;
 
-pub use bloomlab_blocked::BlockedFilter;
+pub use bloomlab_blocked::{Blocked, BlockedFilter};
 pub use bloomlab_core::{Builder, Error, Hashed, Health, Key, Kind, Membership, Plan, VectorPath};
 pub use filter::CountingFilter;

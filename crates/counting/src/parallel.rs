@@ -18,13 +18,20 @@ pub(crate) fn insert(
     keys: &[impl Key + Sync],
 ) -> bool {
     let size = region_blocks(present.len());
-    par_probes::<Blocked>(prober, size, keys, |tasks| count_regions(prober, present, counts, tasks))
+    par_probes::<Blocked>(prober, size, keys, |tasks| {
+        count_regions(prober, present, counts, size, tasks)
+    })
 }
 
 /// Gives each region of the bitmap and the planes to one thread. The overflow is not split, so what
 /// goes there waits until the threads are done.
-fn count_regions(prober: Prober, present: &mut [Line], counts: &mut Counts, tasks: &[Sorted]) {
-    let size = region_blocks(present.len());
+fn count_regions(
+    prober: Prober,
+    present: &mut [Line],
+    counts: &mut Counts,
+    size: usize,
+    tasks: &[Sorted],
+) {
     let mut regions: Vec<_> =
         present.chunks_mut(size).map(|present| (present, Vec::new())).collect();
     for plane in &mut counts.planes {
@@ -53,5 +60,5 @@ fn count_regions(prober: Prober, present: &mut [Line], counts: &mut Counts, task
     for (counters, index) in overflowed.into_iter().flatten() {
         kernels::add_overflow(&mut counts.overflow, counters, index);
     }
-    counts.review();
+    counts.add_planes_if_smaller();
 }

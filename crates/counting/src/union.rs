@@ -3,7 +3,7 @@
 use bloomlab_core::Error;
 use bloomlab_core::kit::Line;
 
-use crate::cost::first_review;
+use crate::cost::overflows_per_plane;
 use crate::counts::Counts;
 use crate::kernels;
 
@@ -31,15 +31,15 @@ pub(crate) fn add(
         // Keys spread evenly, so the first lines show whether the sums need another plane. Adding
         // it now spares the other lines a slow trip through the overflow.
         if line == SAMPLED_LINES
-            && wrapped > first_review((SAMPLED_LINES * size_of::<Line>()) as u64)
+            && wrapped > overflows_per_plane((SAMPLED_LINES * size_of::<Line>()) as u64)
         {
             let _ = counts.widen((counts.planes.len() + 1).min(64));
         }
-        counts.review();
+        counts.add_planes_if_smaller();
     }
     for (bit, overflow) in added.overflow.iter() {
         counts.set_repeats(bit, counts.repeats(bit) + overflow);
-        counts.review();
+        counts.add_planes_if_smaller();
     }
     Ok(())
 }

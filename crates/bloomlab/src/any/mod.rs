@@ -157,7 +157,8 @@ impl AnyFilter {
         matches!(self, Self::Counting(_) | Self::Quotient(_))
     }
 
-    /// How many distinct keys it holds at its rate, in a generation, or before it next grows.
+    /// How many distinct keys it was sized for: in an expiring filter for each generation, and in a
+    /// growing one until it next grows.
     pub fn capacity(&self) -> u64 {
         on!(self, filter => filter.capacity())
     }

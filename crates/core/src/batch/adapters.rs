@@ -2,10 +2,10 @@
 
 use core::convert::Infallible;
 
-use crate::{Key, Membership};
+use crate::Key;
 
 /// Keys that are drawn from an iterator at once.
-const CHUNK: usize = 1024;
+pub(crate) const CHUNK: usize = 1024;
 
 /// Hands the digests of `keys` to `batch`, some at a time. As a `u64` is its own digest, a filter
 /// takes them as it would the keys.
@@ -33,24 +33,9 @@ pub fn try_in_batches<E>(
     }
 }
 
-/// The answers of `filter` for `keys`, in order.
-pub fn contains_iter(
-    filter: &impl Membership,
-    keys: impl IntoIterator<Item: Key>,
-) -> impl Iterator<Item = bool> {
-    let (mut keys, mut buffer) = (keys.into_iter().fuse(), [0; CHUNK]);
-    core::iter::from_fn(move || {
-        let digests = gather(&mut keys, &mut buffer);
-        let mut present = [false; CHUNK];
-        filter.contains_many(digests, &mut present[..digests.len()]);
-        (!digests.is_empty()).then(|| present.into_iter().take(digests.len()))
-    })
-    .flatten()
-}
-
 /// Fills `digests` from `keys` as far as both go, and returns the filled part.
 #[inline]
-fn gather<'a>(keys: &mut impl Iterator<Item: Key>, digests: &'a mut [u64]) -> &'a [u64] {
+pub(crate) fn gather<'a>(keys: &mut impl Iterator<Item: Key>, digests: &'a mut [u64]) -> &'a [u64] {
     let count = digests.iter_mut().zip(keys).map(|(slot, key)| *slot = key.digest()).count();
     &digests[..count]
 }

@@ -12,8 +12,8 @@
 
 use crate::Key;
 use crate::hash::State;
-use crate::layout::MAX_HASHES;
 use crate::prober::{Probe, Prober};
+use crate::spec::MAX_HASHES;
 
 /// The slots in the ring: how many probes can be located ahead of the one being made.
 pub const AHEAD: usize = 128;

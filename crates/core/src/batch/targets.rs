@@ -26,8 +26,8 @@ impl<'a, Block, const SHIFT: u32> Targets<'a, Block, SHIFT> {
     #[inline(always)]
     pub fn new(blocks: &'a [Block], range: u64) -> Self {
         assert!(range > 0 && (range - 1) >> SHIFT < blocks.len() as u64, "the bitmap has shrunk");
-        // If the compiler knows that the range has 32 bits, it drops the mask that later tells it so,
-        // and multiplies all 64.
+        // `black_box` stops the compiler from proving that `range` fits 32 bits. Given that proof, it
+        // drops the 32-bit mask and emits a slow 64-bit vector multiply.
         Self { blocks, range, is_wide: core::hint::black_box(range > u32::MAX.into()) }
     }
 
@@ -41,6 +41,7 @@ impl<'a, Block, const SHIFT: u32> Targets<'a, Block, SHIFT> {
     #[inline(always)]
     pub fn draw<S: Simd>(self, simd: S, states: &mut Eight) -> ([&'a Block; 8], Eight) {
         let units = draw_eight(simd, states, self.range, self.is_wide);
+        // The addresses are computed as integers, so that one vector operation gives all eight.
         let start = self.blocks.as_ptr().expose_provenance() as u64;
         let addresses = if multiplies_well(simd) {
             let indexes = u64x8::load_array(simd, units) >> SHIFT;

@@ -25,9 +25,6 @@ impl<L: Layout> Filter<L, Bitmap> {
     /// Inserts all of `keys`. On a large filter this is several times as fast as single calls.
     /// For keys from an iterator, use `extend`.
     ///
-    /// Given millions of keys, a classic filter of 96 MiB or more borrows a quarter of its size to
-    /// sort their probes, and goes on without if that memory cannot be had.
-    ///
     /// ```
     /// # let mut filter = bloomlab_blocked::BlockedFilter::new(100, 0.01)?;
     /// filter.insert_many(&["a", "b"]);

@@ -1,7 +1,7 @@
 //! Asking for keys, and about the bitmap.
 
 use super::Filter;
-use crate::batch::{adapters, singly_or_batched};
+use crate::batch::singly_or_batched;
 use crate::health::{Census, Health};
 use crate::layout::Layout;
 use crate::lines::Line;
@@ -65,7 +65,7 @@ impl<L: Layout, S: AsRef<[Line]>> Filter<L, S> {
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
     pub fn contains_iter(&self, keys: impl IntoIterator<Item: Key>) -> impl Iterator<Item = bool> {
-        adapters::contains_iter(self, keys)
+        crate::membership::contains_iter(self, keys)
     }
 
     /// [`contains_many`](Self::contains_many) on rayon's threads.
@@ -84,8 +84,8 @@ impl<L: Layout, S: AsRef<[Line]>> Filter<L, S> {
 
 /// # Health
 impl<L: Layout, S: AsRef<[Line]>> Filter<L, S> {
-    /// About how many distinct keys it holds: within 1% from a hundred thousand keys up.
-    /// It reads the whole bitmap.
+    /// About how many distinct keys it holds: within 1% from a hundred thousand keys up. Far
+    /// past its capacity, with nearly every bit set, this is only a lower bound. It reads the whole bitmap.
     #[doc(alias = "len")]
     #[must_use]
     pub fn estimated_len(&self) -> u64 {

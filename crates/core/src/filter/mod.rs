@@ -12,7 +12,7 @@ use core::marker::PhantomData;
 use bytemuck::must_cast_slice;
 
 use crate::layout::Layout;
-use crate::lines::Line;
+use crate::lines::{LINE_BITS, Line};
 use crate::prober::Prober;
 use crate::spec::Spec;
 use crate::{Bitmap, VectorPath};
@@ -39,6 +39,16 @@ impl<L: Layout, S: AsRef<[Line]>> Filter<L, S> {
     #[inline(always)]
     pub(crate) fn blocks(&self) -> &[L::Block] {
         must_cast_slice(self.store.as_ref())
+    }
+
+    /// Its bitmap, checked for its length, since a merge that stopped short would lose keys silently.
+    pub(crate) fn all_lines(&self) -> &[Line] {
+        let lines = self.store.as_ref();
+        assert!(
+            lines.len() as u64 == self.bits().div_ceil(LINE_BITS),
+            "the bitmap has changed its size"
+        );
+        lines
     }
 
     /// How many distinct keys it was sized for.

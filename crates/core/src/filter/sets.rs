@@ -29,7 +29,7 @@ impl<L: Layout> Filter<L, Bitmap> {
     /// [`Error::Mismatch`] if seed, bits or hashes differ. After any error, nothing has changed.
     pub fn union(&mut self, other: &Filter<L, impl AsRef<[Line]>>) -> Result<(), Error> {
         self.spec.check_matches(&other.spec)?;
-        self.store.combine(other.store.as_ref(), |ours, theirs| ours | theirs);
+        self.store.combine(other.all_lines(), |ours, theirs| ours | theirs);
         Ok(())
     }
 
@@ -40,7 +40,7 @@ impl<L: Layout> Filter<L, Bitmap> {
     /// As [`union`](Self::union).
     pub fn intersect(&mut self, other: &Filter<L, impl AsRef<[Line]>>) -> Result<(), Error> {
         self.spec.check_matches(&other.spec)?;
-        self.store.combine(other.store.as_ref(), |ours, theirs| ours & theirs);
+        self.store.combine(other.all_lines(), |ours, theirs| ours & theirs);
         Ok(())
     }
 }

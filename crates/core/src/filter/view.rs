@@ -47,8 +47,8 @@ impl<L: Layout> Filter<L, Bitmap> {
     /// As [`view`](Self::view), but the view keeps the owner of the bytes, so it can be stored, as
     /// in a cache. The owner can be a `Vec<u8>`, an `Arc<[u8]>`, a `Bytes` or any other.
     ///
-    /// The bytes are checked once, here. If the owner later gives other bytes, lookups can answer
-    /// wrongly or panic, but memory stays safe.
+    /// The bytes are checked once, here. If the owner later gives other bytes, lookups and merges can
+    /// go wrong or panic, but memory stays safe.
     ///
     /// ```
     /// # use bloomlab_blocked::BlockedFilter as Filter;

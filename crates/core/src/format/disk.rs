@@ -8,10 +8,13 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::{format, io};
 
+#[cfg(target_os = "linux")]
+use super::linux;
 use crate::Error;
 
 /// Checks that a filter could be saved to `path`, and changes nothing there. A program can call it
-/// before work that would be lost if the save failed.
+/// before work that would be lost if the save failed. The save can still fail, as when the disk
+/// fills or the final rename is refused.
 ///
 /// # Errors
 /// [`Error::Io`] if the file is read-only or not a regular file, or its folder takes no new file.
@@ -32,11 +35,17 @@ impl Draft {
     pub(super) fn start(path: &Path) -> io::Result<Self> {
         // The rename would replace a symbolic link, where the caller means the file behind it.
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let old = target.symlink_metadata().ok();
+        if target.as_os_str().to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(not_a_file());
+        }
+        let old = target
+            .symlink_metadata()
+            .ok()
+            .map(|old| open_replaceable(&target, &old))
+            .transpose()?;
         let mut options = File::options();
         options.write(true);
-        if let Some(old) = &old {
-            check_replaceable(&target, old)?;
+        if old.is_some() {
             // Nobody else may open the draft before it has the old file's permissions.
             #[cfg(unix)]
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -51,7 +60,7 @@ impl Draft {
 
     fn create(target: PathBuf, options: &mut OpenOptions) -> io::Result<Self> {
         #[cfg(target_os = "linux")]
-        if let Some(file) = unnamed::create(folder_of(&target), options) {
+        if let Some(file) = linux::create_unnamed(folder_of(&target), options) {
             return Ok(Self { file, target, name: None });
         }
         let name = draft_name(&target);
@@ -64,7 +73,7 @@ impl Draft {
         let name = self.name.clone().unwrap_or_else(|| draft_name(&self.target));
         #[cfg(target_os = "linux")]
         if self.name.is_none() {
-            unnamed::link(&self.file, &name)?;
+            linux::link(&self.file, &name)?;
             self.name = Some(name.clone());
         }
         fs::rename(name, &self.target)?;
@@ -86,28 +95,36 @@ impl Drop for Draft {
     }
 }
 
-/// A rename needs no permission on the file that it replaces, so that is checked here.
-fn check_replaceable(path: &Path, old: &Metadata) -> io::Result<()> {
+/// Opens the file that is to be replaced. A rename needs no permission on it, so that is checked
+/// here.
+fn open_replaceable(path: &Path, old: &Metadata) -> io::Result<File> {
     if !old.is_file() {
-        return Err(io::Error::other("neither a regular file nor a link to one"));
+        return Err(not_a_file());
     }
     if old.permissions().readonly() {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }
-    File::options().write(true).open(path).map(drop)
+    File::options().write(true).open(path)
 }
 
-/// Gives `new` the owner, group and mode of `old`, as far as this user may.
+fn not_a_file() -> io::Error {
+    io::Error::other("neither a regular file nor a link to one")
+}
+
+/// Gives `new` the owner, group and permissions of `old`, as far as this user may.
 #[cfg(unix)]
-fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
+fn copy_access(old_file: &File, new: &File) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 
-    let mut mode = old.mode() & 0o777;
+    let old = old_file.metadata()?;
     // Only root can keep the owner, and only a member can keep the group.
-    if fchown(new, Some(old.uid()), Some(old.gid())).is_err()
-        && fchown(new, None, Some(old.gid())).is_err()
-    {
-        // The file now has another group, which gets no more than everyone had.
+    let is_kept = fchown(new, Some(old.uid()), Some(old.gid())).is_ok()
+        || fchown(new, None, Some(old.gid())).is_ok();
+    #[cfg(target_os = "linux")]
+    let is_kept = is_kept && linux::copy_acl(old_file, new);
+    let mut mode = old.mode() & 0o777;
+    if !is_kept {
+        // The group's bits would now apply to other people, so they get no more than everyone had.
         mode = mode & !0o070 | (mode & 0o007) << 3;
     }
     match new.set_permissions(fs::Permissions::from_mode(mode)) {
@@ -131,38 +148,4 @@ fn folder_of(target: &Path) -> &Path {
 fn draft_name(target: &Path) -> PathBuf {
     let random = RandomState::new().hash_one(std::process::id());
     target.with_file_name(format!(".bloomlab-{random:016x}.draft"))
-}
-
-#[cfg(target_os = "linux")]
-mod unnamed {
-    use std::ffi::CString;
-    use std::fs::{File, OpenOptions};
-    use std::os::fd::AsRawFd;
-    use std::os::unix::{ffi::OsStrExt, fs::OpenOptionsExt};
-    use std::path::Path;
-    use std::string::String;
-    use std::{format, io};
-
-    /// A file with no name in `folder`, unless the file system has none or, with no `/proc`
-    /// mounted, it could not be named later.
-    pub(super) fn create(folder: &Path, options: &OpenOptions) -> Option<File> {
-        let file = options.clone().custom_flags(libc::O_TMPFILE).open(folder).ok()?;
-        Path::new(&in_proc(&file)).exists().then_some(file)
-    }
-
-    /// `fs::hard_link` would link to the entry in `/proc`, not to the file behind it.
-    #[allow(unsafe_code)]
-    pub(super) fn link(file: &File, name: &Path) -> io::Result<()> {
-        let (from, to) = (CString::new(in_proc(file))?, CString::new(name.as_os_str().as_bytes())?);
-        let (here, follow) = (libc::AT_FDCWD, libc::AT_SYMLINK_FOLLOW);
-        // SAFETY: both pointers are to NUL-terminated strings that outlive the call.
-        match unsafe { libc::linkat(here, from.as_ptr(), here, to.as_ptr(), follow) } {
-            0 => Ok(()),
-            _ => Err(io::Error::last_os_error()),
-        }
-    }
-
-    fn in_proc(file: &File) -> String {
-        format!("/proc/self/fd/{}", file.as_raw_fd())
-    }
 }

@@ -1,10 +1,12 @@
 //! The file format: a header, a body and a checksum. `docs/format.md` specifies it.
 
 pub(crate) mod decoder;
-#[cfg(feature = "std")]
+#[cfg(all(feature = "std", any(unix, windows)))]
 pub(crate) mod disk;
 pub(crate) mod encoder;
 pub(crate) mod header;
+#[cfg(all(feature = "std", target_os = "linux"))]
+mod linux;
 pub(crate) mod persist;
 #[cfg(feature = "serde")]
 pub(crate) mod serde;

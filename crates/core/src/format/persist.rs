@@ -18,7 +18,7 @@ pub trait Persist: Sized {
     /// About how many bytes its body takes.
     fn size_hint(&self) -> usize;
 
-    /// The body of `to_bytes`.
+    /// Implements `to_bytes`.
     fn encode_to_vec(&self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(HEADER_BYTES + self.size_hint() + CHECKSUM_BYTES);
         Encoder::run(|encoder| self.encode(encoder), &mut |piece| {
@@ -29,14 +29,14 @@ pub trait Persist: Sized {
         bytes
     }
 
-    /// The body of `write_to`.
+    /// Implements `write_to`.
     #[cfg(feature = "std")]
     fn encode_to_writer(&self, mut writer: impl std::io::Write) -> Result<(), Error> {
         Encoder::run(|encoder| self.encode(encoder), &mut |piece| Ok(writer.write_all(piece)?))?;
         Ok(writer.flush()?)
     }
 
-    /// The body of `save`.
+    /// Implements `save`.
     #[cfg(all(feature = "std", any(unix, windows)))]
     fn encode_to_file(&self, path: &std::path::Path) -> Result<(), Error> {
         let write = || {
@@ -47,18 +47,18 @@ pub trait Persist: Sized {
         write().map_err(|error: Error| error.at(path))
     }
 
-    /// The body of `from_bytes`.
+    /// Implements `from_bytes`.
     fn decode_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Decoder::of_bytes(bytes).run(Self::decode)
     }
 
-    /// The body of `read_from`.
+    /// Implements `read_from`.
     #[cfg(feature = "std")]
     fn decode_reader(mut reader: impl std::io::Read) -> Result<Self, Error> {
         Decoder::of_reader(&mut reader, None).run(Self::decode)
     }
 
-    /// The body of `load`.
+    /// Implements `load`.
     #[cfg(feature = "std")]
     fn decode_file(path: &std::path::Path) -> Result<Self, Error> {
         let read = || {

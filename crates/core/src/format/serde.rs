@@ -4,12 +4,12 @@ use serde::{Deserialize, Deserializer, Serializer, de};
 
 use super::persist::Persist;
 
-/// The body of a filter's `Serialize::serialize`.
+/// Implements a filter's `Serialize::serialize`.
 pub fn serialize<S: Serializer>(filter: &impl Persist, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(&filter.encode_to_vec())
 }
 
-/// The body of a filter's `Deserialize::deserialize`.
+/// Implements a filter's `Deserialize::deserialize`.
 pub fn deserialize<'de, F: Persist, D: Deserializer<'de>>(deserializer: D) -> Result<F, D::Error> {
     let bytes = serde_bytes::ByteBuf::deserialize(deserializer)?;
     F::decode_bytes(&bytes).map_err(de::Error::custom)

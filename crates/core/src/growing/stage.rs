@@ -19,11 +19,11 @@ pub(super) fn next_capacity(held: u64) -> u64 {
     if (1000..=1 << 18).contains(&held) { 3 * held } else { held }
 }
 
-/// Stage number `index`, for as many of the `wanted` keys as it can take beyond the `held` of
-/// earlier stages.
+/// Builds stage number `index`, after stages for `held` keys, with the largest capacity in `wanted`
+/// that the rate allows.
 ///
-/// Digests collide in all stages alike, so their floor is paid once, out of the share of the rate
-/// that later stages have not yet spent. The last possible stage is cut to what that allows.
+/// Digests that collide add to the rate once, not once for each stage. That has to fit in the share
+/// of the rate that is reserved for later stages, which limits the total number of keys.
 pub(super) fn new_stage<L: Layout>(
     rate: f64,
     seed: u64,

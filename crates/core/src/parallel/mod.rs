@@ -32,7 +32,7 @@ const MOST_THREADS: usize = 64;
 
 /// A bitmap this small stays in the last cache, where one core inserts about as fast as all do.
 /// Only the hashing of its keys is then shared out.
-const CACHED_BYTES: usize = 16 << 20;
+const LAST_CACHE_BYTES: usize = 16 << 20;
 
 /// Does as `filter.contains_many`, on rayon's threads.
 #[track_caller]
@@ -118,7 +118,7 @@ pub(crate) fn insert<L: Layout>(
     keys: &[impl Key + Sync],
 ) -> bool {
     let blocks: &mut [L::Block] = must_cast_slice_mut(lines);
-    if size_of_val(blocks) <= CACHED_BYTES {
+    if size_of_val(blocks) <= LAST_CACHE_BYTES {
         return par_digests(keys, |digests| {
             L::insert_many(prober, blocks, digests, &mut unread(digests.len()))
         });

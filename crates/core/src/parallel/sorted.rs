@@ -1,8 +1,9 @@
 //! Sorting probes by the region of the filter that they fall in.
 //!
-//! A probe's place grows with its stepped state, so each border between regions is a threshold on
-//! that. The probes are split at the middle threshold, and each half again, as in quicksort. Vectors
-//! split eight at a time, which is several times as fast as appending each to its region's list.
+//! A probe lands on the unit `stepped * range >> 64`, where the *stepped state* is its state times
+//! the constant `STEP`. That never falls as the stepped state grows, so each border between regions
+//! is a threshold on it. The probes are split at the middle threshold, and each half again, as in
+//! quicksort. Vectors split eight at a time, which is faster than appending each to a list.
 
 use alloc::vec::Vec;
 use core::ops::Range;

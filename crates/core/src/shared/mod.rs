@@ -21,7 +21,8 @@ use crate::prober::{Probe, Prober};
 use crate::spec::Spec;
 use crate::{Bitmap, Error, Filter, Key, dispatch};
 
-/// The lock of all keys whose first block has one remainder by 1,024. It has a cache line to itself.
+/// One of 1,024 locks: a key takes the one numbered by its first block, modulo 1,024. Each fills a
+/// cache line, to avoid false sharing.
 #[repr(align(64))]
 struct Stripe(Mutex<()>);
 
@@ -30,8 +31,9 @@ static STRIPES: [Stripe; 1024] = [const { Stripe(Mutex::new(())) }; 1024];
 
 /// A filter that many threads use at once, through `&self`.
 ///
-/// Lookups take no lock. A finished insert is never lost, and of racing inserts of one new key
-/// exactly one is told so, false positives aside. It converts to and from the plain filter
+/// Lookups take no lock, and a finished insert is never lost. If several calls of `insert` or
+/// `insert_and_report` race on one new key, exactly one is told that it is new, unless it is a false
+/// positive or `insert_many` or `union` adds it first. It converts to and from the plain filter
 /// without a copy, and its files are the plain filter's.
 ///
 /// ```
@@ -124,7 +126,7 @@ impl<L: Layout> Shared<L> {
     /// As [`Filter::union`].
     pub fn union(&self, other: &Filter<L, impl AsRef<[Line]>>) -> Result<(), Error> {
         self.spec.check_matches(&other.spec)?;
-        self.atomic().merge(other.store.as_ref());
+        self.atomic().merge(other.all_lines());
         Ok(())
     }
 

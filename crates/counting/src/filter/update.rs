@@ -13,7 +13,7 @@ use crate::counts::Counts;
 use crate::kernels::{self, fetch_all};
 
 /// A batch checks whether to add planes after every so many keys.
-const REVIEW_KEYS: usize = 4096;
+const KEYS_BETWEEN_CHECKS: usize = 4096;
 
 /// # Inserting
 impl CountingFilter {
@@ -35,13 +35,13 @@ impl CountingFilter {
 
         let ((prober, present), counts) = (kit::parts_mut(&mut self.present), &mut self.counts);
         let digest = key.digest();
-        let new = match prober.only_probe(digest, locate) {
+        let new = match only_probe(prober, digest) {
             Some(probe) => {
                 dispatch!(prober.level(), simd => add(simd, present, counts, once(probe)))
             }
             None => with_several_probes(prober, present, counts, digest),
         };
-        counts.review();
+        counts.add_planes_if_smaller();
         new
     }
 
@@ -114,7 +114,7 @@ impl CountingFilter {
     pub fn remove(&mut self, key: impl Key) -> bool {
         let ((prober, present), counts) = (kit::parts_mut(&mut self.present), &mut self.counts);
         let digest = key.digest();
-        dispatch!(prober.level(), simd => match prober.only_probe(digest, locate) {
+        dispatch!(prober.level(), simd => match only_probe(prober, digest) {
             Some(probe) => subtract(simd, present, counts, once(probe)),
             None => subtract(simd, present, counts, prober.probes(digest, locate)),
         })
@@ -152,6 +152,12 @@ impl CountingFilter {
     }
 }
 
+/// The probe of a key, if keys have just one: the usual case, which then needs no loop.
+#[inline(always)]
+fn only_probe(prober: &Prober, digest: u64) -> Option<Probe> {
+    (prober.probes == 1).then(|| locate(&mut prober.start(digest), prober.range))
+}
+
 fn add_many(
     prober: Prober,
     present: &mut [Line],
@@ -159,7 +165,7 @@ fn add_many(
     keys: &[impl Key],
     new: &mut [impl From<bool>],
 ) {
-    for (keys, new) in keys.chunks(REVIEW_KEYS).zip(new.chunks_mut(REVIEW_KEYS)) {
+    for (keys, new) in keys.chunks(KEYS_BETWEEN_CHECKS).zip(new.chunks_mut(KEYS_BETWEEN_CHECKS)) {
         dispatch!(prober.level(), simd => pipeline(
             prober,
             keys,
@@ -169,7 +175,7 @@ fn add_many(
             #[inline(always)]
             |probes| add(simd, present, counts, probes.iter().copied()),
         ));
-        counts.review();
+        counts.add_planes_if_smaller();
     }
 }
 

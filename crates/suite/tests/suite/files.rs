@@ -51,6 +51,7 @@ fn save_keeps_who_may_use_the_file_and_refuses_a_read_only_one() {
     assert_eq!(access(), before);
 
     bloomlab_core::check_writable(&path).unwrap();
+    assert_error(bloomlab_core::check_writable(folder.path().join("new/")), &["regular file"]);
     set_mode(0o444);
     assert_error(bloomlab_core::check_writable(&path), &["fff: the file is read-only"]);
     assert_error(filled::<BlockedFilter>(10, 0.01, &["b"]).save(&path), &["read-only"]);

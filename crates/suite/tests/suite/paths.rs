@@ -1,6 +1,7 @@
 //! The vector paths that this CPU has.
 
 use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::support::*;
 
@@ -33,4 +34,9 @@ fn a_huge_classic_insert_sets_the_bits_that_small_ones_do() {
     let mut extended = empty();
     extended.extend(keys.iter().filter(|_| true));
     assert_eq!(extended, expected);
+
+    let mut cut_short = empty();
+    let failing = (0..600_000).inspect(|&key| assert!(key < 500 * 1024, "the iterator fails"));
+    assert!(catch_unwind(AssertUnwindSafe(|| cut_short.extend(failing))).is_err());
+    assert_eq!(hits(&cut_short, 0..500 * 1024), 500 * 1024);
 }
