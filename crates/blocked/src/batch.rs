@@ -5,7 +5,7 @@ use core::cell::Cell;
 
 use bloomlab_core::Key;
 use bloomlab_core::kit::{
-    Candidates, Line, MAX_HASHES, Prober, Targets, is_avx512, ring_in, set_eight, start_eight,
+    Candidates, Line, MAX_HASHES, Prober, Targets, is_avx512, ring, set_eight, start_eight,
 };
 use fearless_simd::Simd;
 
@@ -30,7 +30,7 @@ fn walk<'a, L, A>(
 ) {
     let (targets, prefetch) = (Targets::new(lines, prober.range), !is_cached(prober));
     let mut slots = [Group::blank(targets); SLOTS];
-    ring_in(
+    ring(
         &mut slots[..SLOTS / probes * probes],
         probes,
         keys,

@@ -3,7 +3,7 @@
 use core::cell::Cell;
 
 use bloomlab_core::Key;
-use bloomlab_core::kit::{Prober, is_avx512, ring_in, set_eight, start_eight};
+use bloomlab_core::kit::{Prober, is_avx512, ring, set_eight, start_eight};
 use fearless_simd::Simd;
 
 use crate::bits::{self, Word};
@@ -41,7 +41,7 @@ pub(crate) fn many<A: From<bool>>(
     if grouped > 0 {
         let targets = Words::new(Cell::from_mut(words).as_slice_of_cells(), prober.range);
         let mut slots = [Group::blank(targets); SLOTS];
-        ring_in(
+        ring(
             &mut slots[..AHEAD.next_multiple_of(probes)],
             probes,
             keys.as_chunks().0,

@@ -8,10 +8,10 @@ pub use crate::batch::adapters::in_batches;
 pub use crate::batch::eight::{
     Answers, Eight, eight, multiplies_well, prefetch_eight, set_eight, start_eight,
 };
-pub use crate::batch::ring::{AHEAD, pipeline, ring, ring_in};
+pub use crate::batch::ring::{pipeline, ring};
 pub use crate::batch::rounds::{Candidates, contains_key_by_key};
 pub use crate::batch::targets::Targets;
-pub use crate::batch::{Unread, assert_same_length, is_unread, singly_or_batched, unread};
+pub use crate::batch::{assert_same_length, is_unread, singly_or_batched, unread};
 pub use crate::builder::{builder_over, plan};
 pub use crate::cpu::{CACHED_BYTES, Prefetcher, is_avx512, is_scalar, level_of};
 pub use crate::error::{corrupt, mismatch, out_of_range};

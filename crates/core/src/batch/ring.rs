@@ -15,28 +15,14 @@ use crate::hash::State;
 use crate::prober::{Probe, Prober};
 use crate::spec::MAX_HASHES;
 
-/// The slots in the ring: how many probes can be located ahead of the one being made.
-pub const AHEAD: usize = 128;
+/// How many single probes are located ahead of the one being made.
+pub(crate) const AHEAD: usize = 128;
 const _: () = assert!(AHEAD >= MAX_HASHES as usize, "the ring holds at least one key");
 
-/// Runs `locate` on each input `ahead` inputs before `visit`, which goes in order and gives the
-/// answers. An input has `width` slots, and `width * ahead` is at most [`AHEAD`].
+/// Runs `locate` on each input well before `visit`, which goes in order and gives the answers. An
+/// input has `width` slots, and as many inputs are in flight as `slots` has room for.
 #[inline(always)]
-pub fn ring<I, Slot: Copy, A>(
-    inputs: &[I],
-    answers: &mut [A],
-    width: usize,
-    ahead: usize,
-    blank: Slot,
-    locate: impl FnMut(&I, &mut [Slot]),
-    visit: impl FnMut(&[Slot]) -> A,
-) {
-    ring_in(&mut [blank; AHEAD][..width * ahead], width, inputs, answers, locate, visit);
-}
-
-/// As [`ring`], with as many inputs in flight as `slots` has room for.
-#[inline(always)]
-pub fn ring_in<I, Slot, A>(
+pub fn ring<I, Slot, A>(
     slots: &mut [Slot],
     width: usize,
     inputs: &[I],
@@ -74,11 +60,10 @@ pub fn pipeline(
         #[inline(always)]
         |width| {
             ring(
+                &mut [Probe::default(); AHEAD][..AHEAD / width * width],
+                width,
                 keys,
                 answers,
-                width,
-                AHEAD / width,
-                Probe::default(),
                 #[inline(always)]
                 |key, probes: &mut [Probe]| {
                     let mut state = prober.start(key);

@@ -75,11 +75,10 @@ impl Sorted {
     ) {
         let states = &self.states[self.starts[region]..self.starts[region + 1]];
         ring(
+            &mut [Probe::default(); AHEAD],
+            1,
             states,
             &mut unread(states.len()),
-            1,
-            AHEAD,
-            Probe::default(),
             #[inline(always)]
             |&state, slot| {
                 let probe = L::locate(&mut State(state), prober.range);
