@@ -47,7 +47,7 @@ pub(crate) const PLANNED_LOAD: u64 = 54;
 
 /// A filter at its full size waits for this load before it doubles, so that a few repeats or extra
 /// keys do not double its memory.
-const MAX_LOAD: u64 = 60;
+const MAX_LOAD: u64 = 58;
 
 /// All that the filter keeps of a key: a hash below [`Shape::range`].
 pub(crate) type Fingerprint = u64;
