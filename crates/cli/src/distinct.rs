@@ -27,9 +27,11 @@ pub struct Distinct {
 impl Distinct {
     pub fn add(&mut self, digests: &[u64]) {
         self.lines += digests.len() as u64;
-        for &digest in digests {
-            let hash = spread(digest);
-            if hash.leading_zeros() >= self.level {
+        for digests in digests.chunks(1024) {
+            // Nearly all hashes fail this test, so the loop does nothing else for them.
+            let highest = u64::MAX >> self.level;
+            for hash in digests.iter().map(|&digest| spread(digest)).filter(|&hash| hash <= highest)
+            {
                 self.sample.insert(hash);
             }
             while self.sample.len() > MOST_SAMPLED {

@@ -41,6 +41,12 @@ impl Files {
         for path in &self.files {
             file_bytes = file_bytes.zip(size_of_file(path)?).map(|(sum, size)| sum + size);
         }
+        #[cfg(target_os = "linux")]
+        if self.key.json.is_some() && self.files.iter().any(|path| is_standard_input(path)) {
+            // A pipe's usual 64 KiB is too little JSON to share out among threads. This fails if
+            // standard input is no pipe, or the user has no more pipe memory, and need not succeed.
+            let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20);
+        }
         let names = self.files.iter().map(|path| input_name(path)).collect();
         let noun = if self.key.column.is_some() { "record" } else { "line" };
         let ((send, full), (spent, reuse)) = (mpsc::sync_channel(QUEUE), mpsc::channel());

@@ -22,6 +22,7 @@ mod json;
 mod key;
 mod keyless;
 mod lines;
+mod newlines;
 mod open_file;
 pub mod parse;
 mod part;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use anyhow::{Error, Result, anyhow, ensure};
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memrchr};
 
+use crate::newlines;
 use crate::unpack::{self, Source};
 
 /// The longest line or record. A longer one is refused, so that a file with no newlines cannot fill
@@ -59,6 +60,8 @@ pub(crate) struct LineReader {
     read_bytes: usize,
     /// The start of a line whose end has not arrived.
     partial: Vec<u8>,
+    /// Where the lines in the buffer end.
+    newlines: Vec<usize>,
     lines_read: u64,
     /// The bytes of the lines that the last `read` found.
     pub last_bytes: usize,
@@ -75,6 +78,7 @@ impl LineReader {
             binary,
             read_bytes,
             partial: Vec::new(),
+            newlines: Vec::new(),
             lines_read: 0,
             last_bytes: 0,
             ended: false,
@@ -141,7 +145,8 @@ impl LineReader {
         let any_cr = is_text && memchr(b'\r', buffer).is_some();
         let may_hold_cr = any_cr && has_cr_inside_a_line(buffer);
         let (mut start, mut number) = (0, self.lines_read);
-        for newline in memchr_iter(b'\n', buffer) {
+        newlines::find(buffer, &mut self.newlines);
+        for &newline in &self.newlines {
             let mut text = start..newline;
             // Python's csv module on Windows ends lines with CR CR LF.
             while any_cr && buffer[text.clone()].ends_with(b"\r") {

@@ -26,6 +26,12 @@ fn how_a_file_was_saved_changes_nothing() {
 }
 
 #[test]
+fn lines_of_every_length_end_in_the_right_place() {
+    let lines: Vec<_> = (1..200).chain([1; 100]).map(|length| "x".repeat(length)).collect();
+    assert_eq!(keys("", lines.join("\n")), lines);
+}
+
+#[test]
 fn otherwise_a_key_is_its_exact_bytes() {
     for key in [&b"\xff"[..], b"\xef\xbb", b" a\t", b"BZh9", b"BZh91AY&S", b"\x1f", b"(", b"P*M"] {
         assert_eq!(keys("", key), [escaped(key)]);
