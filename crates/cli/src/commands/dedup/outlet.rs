@@ -71,7 +71,7 @@ impl Outlet {
     pub fn pause(&mut self, seen: &GrowingBlockedFilter, idle: Duration) -> Result<()> {
         self.deliver_all()?;
         match &mut self.state {
-            Some(state) if state.is_due(seen, self.sent, idle) => state.save(seen, self.sent),
+            Some(state) if state.is_due(self.sent, idle) => state.save(seen, self.sent),
             _ => Ok(()),
         }
     }

@@ -16,12 +16,9 @@ use crate::output::{a_filter_of, count};
 /// least this far apart.
 const SAVE_DELAY: Duration = Duration::from_secs(1);
 
-/// While the input is busy, this many times the length of a save passes before the next. That keeps
-/// saving under a tenth of the time, with some margin for a save that runs long.
-const WORK_PER_SAVE: u32 = 12;
-
-/// A slow disk's speed, from which the length of a save is guessed when the filter has grown.
-const BYTES_PER_SECOND: f64 = 200e6;
+/// While the input is busy, this many times the length of the last save passes before the next.
+/// Saving should take at most a tenth of the time, and by the next the filter may have doubled.
+const WORK_PER_SAVE: u32 = 20;
 
 pub struct State {
     path: PathBuf,
@@ -39,6 +36,7 @@ impl State {
     pub fn open(path: &Path, rate: Option<f64>) -> Result<(Self, Option<GrowingBlockedFilter>)> {
         let lock = file::lock_to_update(path)?;
         let exists = file::found_at(path)? != Found::Nothing;
+        let started = Instant::now();
         let seen = exists.then(|| load(path, rate)).transpose()?;
         let state = Self {
             path: path.into(),
@@ -46,15 +44,15 @@ impl State {
             exists,
             saved_lines: 0,
             last_save_ended: Instant::now(),
-            last_save_took: Duration::ZERO,
+            // Until there has been a save, the load is the best guess at its length.
+            last_save_took: started.elapsed(),
         };
         Ok((state, seen))
     }
 
-    /// Whether to save `seen`, which has `new_lines` from this run, when no input has come for `idle`.
-    pub fn is_due(&self, seen: &GrowingBlockedFilter, new_lines: u64, idle: Duration) -> bool {
-        let guess = Duration::from_secs_f64(seen.memory_bytes() as f64 / BYTES_PER_SECOND);
-        let interval = SAVE_DELAY.max(WORK_PER_SAVE * self.last_save_took.max(guess));
+    /// Whether to save, with `new_lines` from this run, when no input has come for `idle`.
+    pub fn is_due(&self, new_lines: u64, idle: Duration) -> bool {
+        let interval = SAVE_DELAY.max(WORK_PER_SAVE * self.last_save_took);
         new_lines > self.saved_lines
             && (idle >= SAVE_DELAY || self.last_save_ended.elapsed() >= interval)
     }
