@@ -84,7 +84,7 @@ impl Lines {
             let mut map = memmap2::MmapMut::map_anon(bytes.checked_add(HUGE_PAGE)?).ok()?;
             let skipped = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
             // Only advice: a kernel without huge pages refuses it, and all still works.
-            #[cfg(target_os = "linux")]
+            #[cfg(all(target_os = "linux", not(miri)))]
             let _ = map.advise_range(memmap2::Advice::HugePage, skipped, bytes);
             return Self::owning(map[skipped..].as_mut_ptr().cast(), count, Owner::Mapped(map));
         }
