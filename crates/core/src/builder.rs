@@ -37,10 +37,14 @@ pub struct Builder<L: Layout, F = Filter<L>> {
 /// The bytes that a filter of this geometry takes once it holds this many distinct keys.
 type BytesAt = fn(Geometry, u64) -> u64;
 
+/// The size that a builder was given.
 #[derive(Clone, Copy, Debug)]
-enum Size {
+pub enum Size {
+    /// The most bytes.
     Memory(u64),
+    /// The most bits for each key of the capacity.
     BitsPerKey(f64),
+    /// This geometry and no other.
     Exact(Geometry),
 }
 
@@ -186,7 +190,8 @@ impl<L: Layout, F> Builder<L, F> {
     }
 }
 
-fn too_little(bytes: u64, least: u64) -> Error {
+/// The error for a budget of `bytes`, where the smallest filter takes `least`.
+pub fn too_little(bytes: u64, least: u64) -> Error {
     out_of_range("memory", bytes, format_args!("at least {least} bytes"))
 }
 

@@ -12,7 +12,7 @@ pub use crate::batch::ring::{pipeline, ring};
 pub use crate::batch::rounds::{Candidates, contains_key_by_key};
 pub use crate::batch::targets::Targets;
 pub use crate::batch::{assert_same_length, is_unread, singly_or_batched, unread};
-pub use crate::builder::{builder_over, plan};
+pub use crate::builder::{Size, builder_over, plan, too_little};
 pub use crate::cpu::{CACHED_BYTES, Prefetcher, is_avx512, is_scalar, level_of};
 pub use crate::error::{corrupt, mismatch, out_of_range};
 pub use crate::filter::files::{decode_bitmap, encode_bitmap};

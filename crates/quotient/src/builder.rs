@@ -1,6 +1,6 @@
 //! From what the user knows to a filter's shape.
 
-use bloomlab_core::kit::{self, Geometry, Spec, greatest, out_of_range};
+use bloomlab_core::kit::{self, Geometry, Size, Spec, greatest, out_of_range, too_little};
 use bloomlab_core::{Error, Plan};
 
 use crate::QuotientFilter;
@@ -29,13 +29,6 @@ pub struct Builder {
     rate: Option<f64>,
     size: Option<Size>,
     seed: u64,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Size {
-    Memory(u64),
-    BitsPerKey(f64),
-    Exact(Geometry),
 }
 
 impl Builder {
@@ -133,10 +126,6 @@ impl Builder {
 /// The bytes of the smallest filter that holds `keys` keys.
 fn least_bytes(keys: u64) -> Result<u64, Error> {
     Ok(sizing::memory_bytes(sizing::smallest(keys)?, keys))
-}
-
-fn too_little(bytes: u64, least: u64) -> Error {
-    out_of_range("memory", bytes, format_args!("at least {least} bytes"))
 }
 
 /// The shape with the lowest rate for `keys` keys in `bytes` bytes.

@@ -41,7 +41,7 @@ impl<W: Deref<Target = [u64]>> Bin<W> {
     /// The slots whose remainder is greater than the next in their run.
     #[inline(always)]
     fn out_of_order(&self) -> u64 {
-        // Planes go from the lowest digit up, so the highest digit that differs has the last word.
+        // Planes go from the lowest digit up, so the highest digit that differs decides.
         let compare = |greater: u64, &plane: &u64| {
             let differs = plane ^ (plane >> 1);
             (differs & plane) | (!differs & greater)

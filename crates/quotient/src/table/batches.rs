@@ -2,7 +2,7 @@
 //!
 //! A batch makes two passes. The first runs the kernel on every fingerprint, and only notes those
 //! that meet a crowded bin, so its loop has no calls and keeps all it needs in registers. The
-//! second takes the noted ones the long way.
+//! second takes the noted ones through the slow path in `crowded`.
 //!
 //! The result is that of single calls in order. The table is a multiset, so order matters only to
 //! the answers of inserts that share a fingerprint. Inserts never make a bucket less crowded, so
@@ -69,8 +69,8 @@ impl<S: Simd> Kernel<S> {
                 for &fingerprint in batch.iter().take(AHEAD) {
                     kernel.prefetch(memory, fingerprint);
                 }
-                // A load may wait until the addresses of earlier stores are known, and those come
-                // from fingerprints. Loading each three turns early breaks that chain.
+                // Each fingerprint is read three iterations early. Otherwise its load can stall
+                // behind earlier stores to bins, whose addresses depend on earlier fingerprints.
                 let padded = batch.padded();
                 let mut loaded = [padded[0], padded[1], padded[2]];
                 for (position, ahead) in padded.windows(AHEAD + 1).enumerate() {

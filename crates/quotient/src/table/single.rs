@@ -1,4 +1,4 @@
-//! Single calls: the kernel, and then the long way if the bin turns out to be crowded.
+//! Single calls: the kernel, and then the slow path in `crowded` if the bin turns out to need it.
 
 use fearless_simd::Simd;
 
@@ -26,7 +26,7 @@ impl Call for Insert<'_> {
     #[inline(always)]
     fn run(self, simd: impl Simd) -> bool {
         let Self(table, fingerprint) = self;
-        // The insert that makes the table grow goes the long way too.
+        // The insert that makes the table grow takes the slow path too.
         if table.stored < table.limit {
             let is_new = table.kernel(simd).specialised(
                 #[inline(always)]
