@@ -17,6 +17,8 @@ use crate::terminal::say;
 use crate::timing::{Call, Race};
 use crate::{memory, rates};
 
+/// Above this size, only the major subjects take part, unless others are named.
+pub(super) const FULL_FIELD_KEYS: u64 = 10_000_000;
 /// How many times their capacity filters are overfilled.
 pub(super) const MOST_LOAD: u64 = 10;
 
@@ -95,7 +97,12 @@ impl Settings {
                 let keys = if may_grow { keys * MOST_LOAD } else { keys };
                 it.most_bytes(self.request(keys, lowest), &self.source)
             };
-            self.subjects(experiment).map(bytes).fold(0, u64::saturating_add)
+            let takes_part = |it: &&Subject| {
+                [self.rate(), lowest]
+                    .iter()
+                    .any(|&rate| self.is_worthwhile(it, self.request(keys, rate)))
+            };
+            self.subjects(experiment).filter(takes_part).map(bytes).fold(0, u64::saturating_add)
         };
         let needed = self.experiments.iter().map(at_once).max().unwrap_or(0);
         ensure!(
@@ -135,9 +142,11 @@ impl Settings {
 
     /// Whether `subject` is worth its time at this size and rate. One that was named always is.
     pub(super) fn is_worthwhile(&self, subject: &Subject, request: Request) -> bool {
+        let has_sizes = !self.options.sizes.is_empty();
         let most_keys = match subject {
-            _ if !self.options.sizes.is_empty() => u64::MAX,
-            Subject { minor: true, .. } => self.by_profile(1_000_000, 10_000_000),
+            Subject { minor: true, .. } if has_sizes => FULL_FIELD_KEYS,
+            Subject { minor: true, .. } => self.by_profile(1_000_000, FULL_FIELD_KEYS),
+            _ if has_sizes => u64::MAX,
             Subject { role: Role::Exact, .. } => self.most_keys_at_all_rates(),
             Subject { ours: true, .. } | Subject { job: Job::Speed | Job::Sharing, .. } => u64::MAX,
             _ => self.by_profile(self.most_keys_at_all_rates(), u64::MAX),

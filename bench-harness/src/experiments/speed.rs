@@ -6,7 +6,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::recorder::{Recorder, Trial};
-use super::settings::Settings;
+use super::settings::{FULL_FIELD_KEYS, Settings};
 use crate::estimate::RATE_TOLERANCE;
 use crate::keys::KeySource;
 use crate::results::Metric::{Hit, Latency, Miss, Mixed, Remove};
@@ -14,9 +14,6 @@ use crate::results::Pages;
 use crate::subjects::{GROWTH_START, Request};
 use crate::timing::{Call, Race};
 use crate::{machine, pages, rates, stop};
-
-/// Up to this size, the shared forms and the minor subjects are timed too.
-const FULL_FIELD_KEYS: u64 = 10_000_000;
 
 /// Time against the number of keys. The first rate has the most sizes, subjects and kinds of lookup.
 pub(super) fn throughput(settings: &Settings, recorder: &mut Recorder) -> Result<()> {

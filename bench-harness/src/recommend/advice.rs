@@ -18,7 +18,9 @@ pub(super) fn write(
 ) -> Option<String> {
     let cost = |it: &Timed| needs.workload().cost(&it.best);
     timed.sort_by(|a, b| cost(a).at_most().total_cmp(&cost(b).at_most()));
-    let pick = choice::smallest_of_fastest(&timed, |it| (cost(it), it.best.bytes))?;
+    // The expiring filter is timed for comparison, but nobody who has not asked should get it.
+    let eligible = || timed.iter().filter(|it| it.best.subject.job != Job::Expiring);
+    let pick = choice::smallest_of_fastest(eligible(), |it| (cost(it), it.best.bytes))?;
 
     let mut text = table(needs, keys, &timed).to_text();
     for cause in left_out {
@@ -28,7 +30,7 @@ pub(super) fn write(
     let owner = if subject.ours { "" } else { ", which is not one of bloomlab's" };
     let usage = format!("{}\n\n{}", dependency(subject.library), constructor(needs, pick));
     text += &format!("\nTake {}{owner}:\n\n{}\n", subject.name, textwrap::indent(&usage, "    "));
-    for remark in remarks(needs, &timed, pick) {
+    for remark in remarks(needs, &Vec::from_iter(eligible()), pick) {
         text += &format!("\n{}\n", textwrap::fill(&remark, 100));
     }
     Some(text)
@@ -88,10 +90,10 @@ fn caption(needs: &Needs, keys: u64) -> String {
 }
 
 /// What could change the user's mind about the pick. `timed` starts with the cheapest.
-fn remarks(needs: &Needs, timed: &[Timed], pick: &Timed) -> Vec<String> {
+fn remarks(needs: &Needs, timed: &[&Timed], pick: &Timed) -> Vec<String> {
     let (workload, mut remarks) = (needs.workload(), Vec::new());
     let name = |it: &Candidate| it.subject.name;
-    if !std::ptr::eq(pick, &timed[0]) {
+    if !std::ptr::eq(pick, timed[0]) {
         remarks.push(format!(
             "It is level with {} within the noise, and smaller.",
             name(&timed[0].best)

@@ -106,6 +106,11 @@ impl Subject {
         !matches!(self.job, Job::Growing | Job::Sharing)
     }
 
+    /// Whether it can stand in for a plain Bloom filter. An expiring one has to be rotated.
+    pub fn is_general(&self) -> bool {
+        self.is_plain() && self.job != Job::Expiring
+    }
+
     /// The modes that use one thread.
     pub fn serial_modes(&self) -> impl DoubleEndedIterator<Item = Mode> + use<> {
         self.modes.iter().copied().filter(|&mode| mode != Mode::Parallel)

@@ -31,9 +31,10 @@ fn pick<'a>(
     job: Job,
     title: &'static str,
 ) -> Option<Pick> {
-    // Any plain filter may turn out to be the fastest or the smallest.
-    let can_do =
-        |it: &Subject| it.job == job || (matches!(job, Job::Speed | Job::Memory) && it.is_plain());
+    // Any general filter may turn out to be the fastest or the smallest.
+    let can_do = |it: &Subject| {
+        it.job == job || (matches!(job, Job::Speed | Job::Memory) && it.is_general())
+    };
     let ours = all.subjects(|it| it.ours && can_do(it));
     let candidates = findings.candidates(&ours);
     let workload = Workload {

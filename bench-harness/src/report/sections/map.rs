@@ -17,7 +17,7 @@ const CELLS_IN_A_DECADE: i32 = 2;
 type Column = (u64, Vec<Candidate>);
 
 pub(super) fn section(findings: &Findings<'_>) -> Option<Section> {
-    let timings = findings.timings().subjects(|it| it.is_plain());
+    let timings = findings.timings().subjects(|it| it.is_general());
     let sizes = timings.by_size().by(|row| row.capacity);
     // A size that was timed at fewer rates than the others would have a false winner.
     let rate_count = sizes.iter().map(|(_, rows)| rows.by(|row| row.rate).len()).max()?;
