@@ -8,6 +8,8 @@ use super::types::Keys;
 
 /// The average length of a generated URL.
 const URL_BYTES: u64 = 60;
+/// Batches of keys longer than this have fewer keys, so that they still fit in the cache.
+const LONG_KEY_BYTES: u64 = 256;
 /// The most memory that one batch of keys takes.
 const MOST_BATCH_BYTES: u64 = 32 << 20;
 
@@ -75,7 +77,8 @@ impl KeySource {
 
     /// How many keys to make at once: `wanted`, or fewer if they are long.
     pub fn batch_size(&self, wanted: usize) -> usize {
-        wanted.min((MOST_BATCH_BYTES / self.key_bytes()).max(1) as usize)
+        let bytes = MOST_BATCH_BYTES.min(wanted as u64 * LONG_KEY_BYTES);
+        wanted.min((bytes / self.key_bytes()).max(1) as usize)
     }
 
     /// Makes the keys of `ids`, and lends them to `work`.
