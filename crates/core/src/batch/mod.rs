@@ -32,7 +32,7 @@ pub fn unread(count: usize) -> Vec<Unread> {
     alloc::vec![Unread; count]
 }
 
-/// Whether `answers` are [`Unread`]. A constant once inlined.
+/// Whether `answers` are those of [`unread`]. A constant once inlined.
 #[inline(always)]
 pub fn is_unread<A>(_answers: &[A]) -> bool {
     size_of::<A>() == 0

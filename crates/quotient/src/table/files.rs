@@ -141,8 +141,8 @@ impl WordWriter<'_, '_> {
     }
 }
 
-/// Reads a length, and hands that many items of `WORDS` words to `load`. Nothing is allocated on
-/// the length's word alone.
+/// Reads a length, and hands that many items of `WORDS` words to `load`. The length is untrusted,
+/// so nothing is allocated from it.
 fn read_list<const WORDS: usize>(
     decoder: &mut Decoder<'_>,
     mut load: impl FnMut([u64; WORDS]) -> Result<(), Error>,
