@@ -8,6 +8,9 @@ use fearless_simd::{Level, Simd};
 /// Up to this size a filter stays in the second-level cache, and prefetching only costs time.
 pub const CACHED_BYTES: usize = 512 << 10;
 
+/// Up to this size a filter stays in the last cache.
+pub(crate) const LAST_CACHE_BYTES: usize = 16 << 20;
+
 /// The instructions that a filter runs on: AVX-512, AVX2, NEON or scalar.
 ///
 /// Every path sets the same bits. A filter takes the best one by itself; tests and benchmarks

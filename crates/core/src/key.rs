@@ -66,6 +66,14 @@ pub trait Key {
     {
         chain(parts.iter().map(Self::digest))
     }
+
+    /// The bytes of a key that is text or bytes, and otherwise 0. Batches use it only to choose the
+    /// order in which they hash.
+    #[doc(hidden)]
+    #[inline]
+    fn text_len(&self) -> usize {
+        0
+    }
 }
 
 /// Starts from the number of parts, so that no sequence is a prefix of another.
@@ -98,15 +106,22 @@ impl Key for u8 {
     }
 }
 
-/// Each row reads: for these generics and this type, the digest is this expression.
+/// Each row reads: for these generics and this type, the digest is this expression, and for text
+/// and what can hold it, the length is the one after that.
 macro_rules! keys {
-    ($([$($generics:tt)*] $type:ty, $key:pat => $digest:expr;)*) => {$(
+    ($([$($generics:tt)*] $type:ty, $key:pat => $digest:expr $(, $len:expr)?;)*) => {$(
         impl<$($generics)*> Key for $type {
             #[inline]
             fn digest(&self) -> u64 {
                 let $key = self;
                 $digest
             }
+
+            $(#[inline]
+            fn text_len(&self) -> usize {
+                let $key = self;
+                $len
+            })?
         }
     )*};
 }
@@ -125,8 +140,8 @@ keys! {
     [] isize, &n => n as u64;
     [] i128, &n => i64::try_from(n).map_or_else(|_| (n as u128).digest(), |n| n as u64);
 
-    [] str, text => text.as_bytes().digest();
-    [] String, text => text.as_bytes().digest();
+    [] str, text => text.as_bytes().digest(), text.len();
+    [] String, text => text.as_bytes().digest(), text.len();
     [] char, c => c.encode_utf8(&mut [0; 4]).digest();
 
     [] Ipv4Addr, address => address.to_bits().digest();
@@ -144,20 +159,20 @@ keys! {
 
     [T: Key] Option<T>, option => option.as_ref().map_or_else(|| (0,).digest(), |key| (1, key).digest());
 
-    [T: Key] [T], parts => T::digest_slice(parts);
-    [T: Key] Vec<T>, parts => T::digest_slice(parts);
+    [T: Key] [T], parts => T::digest_slice(parts), if size_of::<T>() == 1 { parts.len() } else { 0 };
+    [T: Key] Vec<T>, parts => T::digest_slice(parts), parts[..].text_len();
     [T: Key, const N: usize] [T; N], parts => T::digest_slice(parts);
 
-    [T: Key + ?Sized] &T, key => T::digest(key);
-    [T: Key + ?Sized] &mut T, key => T::digest(key);
-    [T: Key + ?Sized] Box<T>, key => T::digest(key);
-    [T: Key + ?Sized] Rc<T>, key => T::digest(key);
-    [T: Key + ToOwned + ?Sized] Cow<'_, T>, key => T::digest(key);
+    [T: Key + ?Sized] &T, key => T::digest(key), T::text_len(key);
+    [T: Key + ?Sized] &mut T, key => T::digest(key), T::text_len(key);
+    [T: Key + ?Sized] Box<T>, key => T::digest(key), T::text_len(key);
+    [T: Key + ?Sized] Rc<T>, key => T::digest(key), T::text_len(key);
+    [T: Key + ToOwned + ?Sized] Cow<'_, T>, key => T::digest(key), T::text_len(key);
 }
 
 #[cfg(target_has_atomic = "ptr")]
 keys! {
-    [T: Key + ?Sized] alloc::sync::Arc<T>, key => T::digest(key);
+    [T: Key + ?Sized] alloc::sync::Arc<T>, key => T::digest(key), T::text_len(key);
 }
 
 macro_rules! non_zero_keys {

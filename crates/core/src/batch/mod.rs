@@ -9,6 +9,7 @@ pub(crate) mod pack;
 pub(crate) mod ring;
 pub(crate) mod rounds;
 pub(crate) mod targets;
+pub(crate) mod words;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 

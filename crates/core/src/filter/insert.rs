@@ -3,7 +3,7 @@
 use bytemuck::must_cast_slice_mut;
 
 use super::Filter;
-use crate::batch::{singly_or_batched, unread};
+use crate::batch::{singly_or_batched, unread, words};
 use crate::layout::Layout;
 use crate::{Bitmap, Key};
 
@@ -66,12 +66,15 @@ impl<L: Layout> Filter<L, Bitmap> {
             new,
             |filter, key| filter.insert(key),
             |filter, new| {
-                L::insert_many(
-                    filter.prober,
-                    must_cast_slice_mut(&mut filter.store.lines),
-                    keys,
-                    new,
-                )
+                let (prober, blocks) =
+                    (filter.prober, must_cast_slice_mut(&mut filter.store.lines));
+                if words::are_short_words(keys, size_of_val(blocks)) {
+                    words::in_order_of_length(keys, new, |digests, new| {
+                        L::insert_many(prober, blocks, digests, new)
+                    });
+                } else {
+                    L::insert_many(prober, blocks, keys, new);
+                }
             },
         );
     }

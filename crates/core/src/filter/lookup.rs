@@ -1,7 +1,7 @@
 //! Asking for keys, and about the bitmap.
 
 use super::Filter;
-use crate::batch::singly_or_batched;
+use crate::batch::{singly_or_batched, words};
 use crate::health::{Census, Health};
 use crate::layout::Layout;
 use crate::lines::Line;
@@ -50,7 +50,16 @@ impl<L: Layout, S: AsRef<[Line]>> Filter<L, S> {
             keys,
             present,
             |filter, key| filter.contains(key),
-            |filter, present| L::contains_many(filter.prober, filter.blocks(), keys, present),
+            |filter, present| {
+                let (prober, blocks) = (filter.prober, filter.blocks());
+                if words::are_short_words(keys, size_of_val(blocks)) {
+                    words::in_order_of_length(keys, present, |digests, present| {
+                        L::contains_many(prober, blocks, digests, present)
+                    });
+                } else {
+                    L::contains_many(prober, blocks, keys, present);
+                }
+            },
         );
     }
 

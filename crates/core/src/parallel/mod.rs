@@ -18,7 +18,7 @@ use rayon::prelude::*;
 
 use self::sorted::Sorted;
 use crate::batch::{assert_same_length, unread};
-use crate::cpu::Prefetcher;
+use crate::cpu::{LAST_CACHE_BYTES, Prefetcher};
 use crate::layout::Layout;
 use crate::lines::Line;
 use crate::prober::Prober;
@@ -29,10 +29,6 @@ const TASK: usize = 1 << 13;
 
 /// Past this many threads, memory sets the pace.
 const MOST_THREADS: usize = 64;
-
-/// A bitmap this small stays in the last cache, where one core inserts about as fast as all do.
-/// Only the hashing of its keys is then shared out.
-const LAST_CACHE_BYTES: usize = 16 << 20;
 
 /// Does as `filter.contains_many`, on rayon's threads.
 #[track_caller]
@@ -118,6 +114,7 @@ pub(crate) fn insert<L: Layout>(
     keys: &[impl Key + Sync],
 ) -> bool {
     let blocks: &mut [L::Block] = must_cast_slice_mut(lines);
+    // In the cache one core inserts about as fast as all do, so only the hashing is shared out.
     if size_of_val(blocks) <= LAST_CACHE_BYTES {
         return par_digests(keys, |digests| {
             L::insert_many(prober, blocks, digests, &mut unread(digests.len()))
