@@ -59,7 +59,7 @@ pub fn contains_iter(
 macro_rules! forward_membership {
     ([$($generics:tt)*] $type:ty) => {
         impl<$($generics)*> $crate::Membership for $type {
-            #[inline]
+            #[inline(always)]
             fn contains(&self, key: impl $crate::Key) -> bool {
                 Self::contains(self, key)
             }

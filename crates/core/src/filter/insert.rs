@@ -17,7 +17,7 @@ impl<L: Layout> Filter<L, Bitmap> {
     /// assert!(!filter.insert(b"a"));
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, key: impl Key) -> bool {
         L::insert(&self.prober, must_cast_slice_mut(&mut self.store.lines), key.digest())
     }

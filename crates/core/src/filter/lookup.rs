@@ -20,7 +20,7 @@ impl<L: Layout, S: AsRef<[Line]>> Filter<L, S> {
     /// assert!(!filter.contains("42"));
     /// # Ok::<(), bloomlab_blocked::Error>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn contains(&self, key: impl Key) -> bool {
         L::contains(&self.prober, self.blocks(), key.digest())

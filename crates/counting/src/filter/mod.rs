@@ -60,7 +60,7 @@ impl CountingFilter {
 impl CountingFilter {
     /// False means that `key` is certainly absent. True means that it was inserted and not
     /// removed, or is a false positive.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn contains(&self, key: impl Key) -> bool {
         self.present.contains(key)
