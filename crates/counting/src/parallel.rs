@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use bloomlab_blocked::Blocked;
-use bloomlab_core::kit::{Line, Prober, Sorted, par_probes, region_blocks};
+use bloomlab_core::kit::{Line, Prober, Tasks, par_probes, region_blocks};
 use bloomlab_core::{Key, dispatch};
 use rayon::prelude::*;
 
@@ -30,7 +30,7 @@ fn count_regions(
     present: &mut [Line],
     counts: &mut Counts,
     size: usize,
-    tasks: &[Sorted],
+    tasks: Tasks<'_>,
 ) {
     let mut regions: Vec<_> =
         present.chunks_mut(size).map(|present| (present, Vec::new())).collect();
@@ -41,7 +41,7 @@ fn count_regions(
     }
     let count = |(region, (present, mut planes)): (usize, (&mut [_], Vec<_>))| {
         let mut overflowed = Vec::new();
-        for task in tasks {
+        tasks(&mut |task| {
             dispatch!(prober.level(), simd => task.visit::<Blocked>(
                 prober,
                 region,
@@ -53,7 +53,7 @@ fn count_regions(
                     kernels::increment(simd, present, &mut planes, probe, overflow);
                 },
             ));
-        }
+        });
         overflowed
     };
     let overflowed: Vec<_> = regions.into_par_iter().enumerate().map(count).collect();

@@ -8,6 +8,9 @@
 //!
 //! So no thread handles another's keys. The steps overlap: while one run of keys is being inserted,
 //! which waits for memory, the next is being sorted, which does not.
+//!
+//! Passing probes from core to core costs about as much as sorting an integer's four times over. So
+//! up to four threads each sort all the integers themselves, and skip what is not in their region.
 
 pub(crate) mod sorted;
 
@@ -27,8 +30,15 @@ use crate::{Key, Membership, dispatch};
 /// Keys, or probes, in one task: enough to dwarf handing the task over.
 const TASK: usize = 1 << 13;
 
+/// Up to this many threads, each sorts all of a batch of integers for itself.
+const FEW_THREADS: usize = 4;
+
 /// Past this many threads, memory sets the pace.
 const MOST_THREADS: usize = 64;
+
+/// The sorted probes of a run of keys. Each region's thread calls it, to be shown one task's probes
+/// after another.
+pub type Tasks<'a> = &'a (dyn Fn(&mut dyn FnMut(&Sorted)) + Sync);
 
 /// Does as `filter.contains_many`, on rayon's threads.
 #[track_caller]
@@ -58,13 +68,26 @@ pub fn par_probes<L: Layout>(
     prober: Prober,
     region_blocks: usize,
     keys: &[impl Key + Sync],
-    mut insert: impl FnMut(&[Sorted]) + Send,
+    mut insert: impl FnMut(Tasks<'_>) + Send,
 ) -> bool {
     // The first unit of each region, and the least stepped state that draws it.
     let region_units = region_blocks as u64 * u64::from(64 * L::WORDS) / L::UNIT_BITS;
     let borders = (1..).map(|region| region * region_units).take_while(|&unit| unit < prober.range);
     let least_state = |unit| (u128::from(unit) << 64).div_ceil(prober.range.into()) as u64;
     let thresholds: Vec<_> = borders.map(least_state).collect();
+
+    if threads() <= FEW_THREADS && threads_pay(keys) && keys[0].text_len() == 0 {
+        for keys in keys.chunks(64 * TASK) {
+            insert(&|visit| {
+                let mut task = Sorted::default();
+                for keys in keys.chunks(TASK / prober.probes as usize) {
+                    task.refill::<L>(prober, &thresholds, keys);
+                    visit(&task);
+                }
+            });
+        }
+        return true;
+    }
 
     // With more regions a task takes more keys, so that each region's share still fills the ring.
     let task_keys = TASK * (threads() / 2).clamp(1, 4) / prober.probes as usize;
@@ -73,7 +96,13 @@ pub fn par_probes<L: Layout>(
         (keys.par_chunks(task_keys).zip(tasks))
             .for_each(|(keys, task)| task.refill::<L>(prober, &thresholds, keys));
     };
-    overlapped(keys, task_keys * threads().max(16), sort, |tasks| insert(tasks))
+    overlapped(keys, task_keys * threads().max(16), sort, |tasks| {
+        insert(&|visit| tasks.iter().for_each(visit))
+    })
+}
+
+fn threads_pay<K>(keys: &[K]) -> bool {
+    keys.len() > 2 * TASK && threads() > 1
 }
 
 /// Runs `prepare` on each run of keys while `insert` takes what it made of the run before.
@@ -83,7 +112,7 @@ fn overlapped<K: Sync, T: Send + Sync>(
     prepare: impl Fn(&[K], &mut Vec<T>) + Sync,
     mut insert: impl FnMut(&[T]) + Send,
 ) -> bool {
-    if keys.len() <= 2 * TASK || rayon::current_num_threads() == 1 {
+    if !threads_pay(keys) {
         return false;
     }
     // Entering the pool once spares each run a wait for a thread to wake.
@@ -124,7 +153,7 @@ pub(crate) fn insert<L: Layout>(
     par_probes::<L>(prober, size, keys, |tasks| {
         blocks.par_chunks_mut(size).enumerate().for_each(|(region, blocks)| {
             let memory = Prefetcher::new(blocks);
-            for task in tasks {
+            tasks(&mut |task| {
                 dispatch!(prober.level(), simd => task.visit::<L>(
                     prober,
                     region,
@@ -133,7 +162,7 @@ pub(crate) fn insert<L: Layout>(
                     #[inline(always)]
                     |probe| _ = L::set(simd, &mut blocks[probe.block], probe.positions),
                 ));
-            }
+            });
         });
     })
 }

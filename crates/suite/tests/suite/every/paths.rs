@@ -83,6 +83,8 @@ fn threads_build_the_serial_filter() {
         (3, 150_000, 1e-6),
         (3, 5_000_000, 1e-6),
         (4, 10, 0.01),
+        (5, 15_000_000, 0.01),
+        (7, 5_000_000, 1e-6),
     ] {
         let serial = filled::<Filter>(capacity, rate, &keys);
         let mut parallel = Filter::new(capacity, rate).unwrap();
