@@ -35,6 +35,7 @@ pub use layout::Blocked;
 ///
 /// Start with [`new`](Filter::new), [`insert`](Filter::insert) and [`contains`](Filter::contains);
 /// for speed, [`insert_many`](Filter::insert_many) and [`contains_many`](Filter::contains_many).
+/// In the examples of its methods, `Filter` stands for `BlockedFilter`.
 ///
 /// ```
 /// let mut seen = bloomlab_blocked::BlockedFilter::new(1_000_000, 0.01)?;

@@ -24,6 +24,7 @@ pub use layout::Classic;
 ///
 /// Start with [`new`](Filter::new), [`insert`](Filter::insert) and [`contains`](Filter::contains);
 /// for speed, [`insert_many`](Filter::insert_many) and [`contains_many`](Filter::contains_many).
+/// In the examples of its methods, `Filter` stands for `ClassicFilter`.
 ///
 /// Given millions of keys at once, `insert_many` and `extend` on a filter of 96 MiB or more allocate
 /// a temporary buffer of a quarter of its size. If that fails, they insert without it.

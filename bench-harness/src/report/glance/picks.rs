@@ -56,10 +56,13 @@ fn pick<'a>(
     };
     let shown = own.metric(telling).first().unwrap_or(lookups);
     let (millions, operation) = (words::millions(speed(shown)), words::operation(shown.metric));
-    let reason =
-        format!("{millions} M {operation} a second, in {} bits a key.", words::bits(shown));
+    let reason = format!(
+        "{millions} M {operation} a second, in {} bits a key at {}.",
+        words::bits(shown),
+        show::rate(shown.rate)
+    );
     let caveats = match job {
-        Job::Memory => [smaller_at_a_low_rate(findings, lookups), smaller_peer(findings, subject)],
+        Job::Memory => [smaller_peer(findings, subject), smaller_at_a_low_rate(findings, lookups)],
         _ => [
             alternative(lookups, &ours.subjects(|it| it.job == job)),
             faster_peer(findings, &own, all),
@@ -123,7 +126,8 @@ fn smaller_peer(findings: &Findings<'_>, subject: &Subject) -> Option<String> {
         .only(|row| !findings.misses_rate(row));
     let own = sizes.subjects(|it| it == subject).first()?;
     let peer = sizes.subjects(|it| !it.ours).iter().min_by_key(|row| row.bytes)?;
-    let how = if peer.subject().role == Role::Static { ", built once," } else { "" };
+    let how =
+        if peer.subject().role == Role::Static { ", if all keys are known first" } else { "" };
     is_clearly_smaller(peer, own)
-        .then(|| format!("{}{how} takes {} bits.", peer.subject, words::bits(peer)))
+        .then(|| format!("{} takes {} bits{how}.", peer.subject, words::bits(peer)))
 }

@@ -64,9 +64,9 @@ fn caption(rows: &Rows<'_>) -> Option<String> {
         format!(" (the growing forms: from {start} to {})", show::count(row.capacity))
     });
     Some(format!(
-        "{} {}{growth}, on one thread, batched if faster. M/s is millions of keys a second. Below \
-         it is the ratio to the best peer for the same job, with ≈ if that is within the noise. The \
-         information bound is {:.1} bits a key.",
+        "{} {}{growth}, on one thread, in batches for every library that is faster so. Rates are \
+         of false positives. M/s is millions of keys a second. Below it is the ratio to the best peer \
+         for the same job, with ≈ if the samples are too close or too spread to call. The information bound is {:.1} bits a key.",
         show::count(first.capacity),
         words::shape(first),
         -first.rate.log2(),
