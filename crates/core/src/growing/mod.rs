@@ -22,7 +22,7 @@ const CHUNK: usize = 4096;
 /// A filter that keeps its rate however many keys arrive.
 ///
 /// It is a list of ever larger and tighter filters, its stages; each doubles the capacity, or
-/// quadruples it while that takes only a few megabytes. Once large, it takes about 2.5 times the
+/// quadruples it while that takes only a few megabytes. Once large, it takes two to four times the
 /// memory of a filter sized in advance. A lookup asks each stage, so start it at your best guess.
 /// It has no union.
 ///
