@@ -20,7 +20,7 @@ fn results_of_release_0_1_0_still_open() {
     scratch.expect(
         "report out",
         0,
-        &["For speed blocked 241 M lookups a second, in 10.1 bits a key."],
+        &["For speed blocked 241 M lookups a second, in 10.1 bits a key at 1%."],
     );
     assert!(!scratch.path("out/charts/old.svg").exists());
     assert_has(
