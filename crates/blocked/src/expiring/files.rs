@@ -1,9 +1,5 @@
 //! Saving and loading.
 
-use alloc::vec::Vec;
-#[cfg(feature = "std")]
-use std::{io, path::Path};
-
 use bloomlab_core::kit::{self, Decoder, Encoder, Persist, Spec};
 use bloomlab_core::{Error, Kind};
 
@@ -11,43 +7,9 @@ use super::{ExpiringBlockedFilter, MOST_GENERATIONS, share};
 
 /// # Files
 ///
-/// A file holds every generation, so keys keep their ages. Each of these works, and fails, as the
-/// method of the same name on [`BlockedFilter`](crate::BlockedFilter).
+/// A file holds every generation, so keys keep their ages.
 impl ExpiringBlockedFilter {
-    /// Writes the filter to `path`, atomically and durably.
-    #[cfg(all(feature = "std", any(unix, windows)))]
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.encode_to_file(path.as_ref())
-    }
-
-    /// Reads the filter saved at `path`.
-    #[cfg(feature = "std")]
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::decode_file(path.as_ref())
-    }
-
-    /// The bytes of its file.
-    #[must_use]
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.encode_to_vec()
-    }
-
-    /// Reads a filter from the bytes of its file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Self::decode_bytes(bytes)
-    }
-
-    /// Writes its file to `writer`, which needs no buffer.
-    #[cfg(feature = "std")]
-    pub fn write_to(&self, writer: impl io::Write) -> Result<(), Error> {
-        self.encode_to_writer(writer)
-    }
-
-    /// Reads one filter from `reader`, and not a byte more.
-    #[cfg(feature = "std")]
-    pub fn read_from(reader: impl io::Read) -> Result<Self, Error> {
-        Self::decode_reader(reader)
-    }
+    bloomlab_core::file_methods!();
 }
 
 #[doc(hidden)]

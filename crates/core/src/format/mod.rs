@@ -7,6 +7,7 @@ pub(crate) mod encoder;
 pub(crate) mod header;
 #[cfg(all(feature = "std", target_os = "linux"))]
 mod linux;
+mod methods;
 pub(crate) mod persist;
 #[cfg(feature = "serde")]
 pub(crate) mod serde;

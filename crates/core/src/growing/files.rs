@@ -1,8 +1,6 @@
 //! Saving and loading a growing filter.
 
 use alloc::vec::Vec;
-#[cfg(feature = "std")]
-use std::{io, path::Path};
 
 use super::Growing;
 use crate::format::{decoder::Decoder, encoder::Encoder, persist::Persist};
@@ -15,43 +13,9 @@ const MAX_STAGES: u64 = 64;
 
 /// # Files
 ///
-/// Each works, and fails, as the method of the same name on [`Filter`]. The bytes also depend on
-/// the order in which keys arrived.
+/// The bytes depend on the order in which keys arrived, as well as on the keys.
 impl<L: Layout> Growing<L> {
-    /// As [`Filter::save`].
-    #[cfg(all(feature = "std", any(unix, windows)))]
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.encode_to_file(path.as_ref())
-    }
-
-    /// As [`Filter::load`].
-    #[cfg(feature = "std")]
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::decode_file(path.as_ref())
-    }
-
-    /// As [`Filter::to_bytes`].
-    #[must_use]
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.encode_to_vec()
-    }
-
-    /// As [`Filter::from_bytes`].
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Self::decode_bytes(bytes)
-    }
-
-    /// As [`Filter::write_to`].
-    #[cfg(feature = "std")]
-    pub fn write_to(&self, writer: impl io::Write) -> Result<(), Error> {
-        self.encode_to_writer(writer)
-    }
-
-    /// As [`Filter::read_from`].
-    #[cfg(feature = "std")]
-    pub fn read_from(reader: impl io::Read) -> Result<Self, Error> {
-        Self::decode_reader(reader)
-    }
+    crate::file_methods!();
 }
 
 #[cfg(feature = "serde")]
