@@ -51,9 +51,9 @@ fearless_simd::kernel!(
 );
 
 fearless_simd::kernel!(
-    /// A byte for each of eight probes, whose top bit is set if the probe passes.
+    /// A bit for each of eight probes, set if the probe passes.
     #[inline(always)]
-    pub(crate) fn test_eight(avx2: Avx2, lines: &[&Line; 8], positions: &[u64; 8]) -> u64 {
+    pub(crate) fn test_eight(avx2: Avx2, lines: &[&Line; 8], positions: &[u64; 8]) -> u8 {
         // Four words whose signs are all set if probe `i` passes.
         let signs = |i: usize| {
             let [low, high]: [__m256i; 2] = must_cast(*lines[i]);
@@ -70,6 +70,6 @@ fearless_simd::kernel!(
         let pairs =
             _mm_and_si128(_mm256_castsi256_si128(bytes), _mm256_extracti128_si256::<1>(bytes));
         let words = _mm_and_si128(pairs, _mm_slli_epi16::<8>(pairs));
-        _mm_cvtsi128_si64(_mm_packs_epi16(words, words)) as u64
+        _mm_movemask_epi8(_mm_packs_epi16(words, words)) as u8
     }
 );

@@ -64,6 +64,6 @@ impl Layout for Blocked {
     /// In the cache there are no misses to overlap, so it takes more keys to repay the set-up.
     #[inline(always)]
     fn is_short(prober: &Prober, keys: usize) -> bool {
-        keys < if line::is_cached(*prober) { 48 } else { 16 }
+        keys < if line::is_cached(*prober) { 40 } else { 24 }
     }
 }

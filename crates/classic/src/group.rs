@@ -1,68 +1,41 @@
 //! One probe for each of eight keys: the unit of a batch.
 
-use core::cell::Cell;
+use bloomlab_core::kit::{Answers, Eight, Group, Locator, Prober, Targets, eight};
+use fearless_simd::{prelude::*, u64x8};
 
-use bloomlab_core::kit::{Answers, Eight, Targets, eight, prefetch_eight};
-use fearless_simd::Simd;
-
-use crate::bits::Word;
+use crate::bits::{self, Word};
 
 /// The bitmap as words of 2⁶ bits.
 pub(crate) type Words<'a, W> = Targets<'a, W, 6>;
 
-/// `W` is a [`Word`] to look up in, or a `Cell` of one to insert into, since two keys can have the
-/// same word.
-#[repr(C, align(64))]
-pub(crate) struct Group<'a, W> {
-    words: [&'a W; 8],
-    /// Each has just its probe's bit set.
-    masks: Eight,
-}
-
-impl<'a, W> Group<'a, W> {
-    #[inline(always)]
-    pub(crate) fn blank(words: Words<'a, W>) -> Self {
-        Self { words: [words.first(); 8], masks: [0; 8] }
-    }
-
-    /// [`locate`](crate::bits::locate) for each state.
-    #[inline(always)]
-    pub(crate) fn locate(simd: impl Simd, words: Words<'a, W>, states: &mut Eight) -> Self {
-        let (words, bits) = words.draw(simd, states);
-        Self { words, masks: eight(|i| 1 << (bits[i] % 64)) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn fetch(&self) {
-        prefetch_eight(&self.words);
-    }
-}
-
-impl Group<'_, Word> {
-    /// Which probes pass.
-    #[inline(always)]
-    pub(crate) fn test(&self) -> Answers {
-        Answers::from_fn(
+/// [`bits::locate`] for eight keys at a time. `W` is a [`Word`], or a `Cell` of one. Each of a
+/// group's picks has just its probe's bit set.
+#[inline(always)]
+pub(crate) fn locator<'a, S: Simd, W>(
+    simd: S,
+    prober: Prober,
+    words: &'a [W],
+) -> Locator<'a, S, W, impl Fn(&mut Eight) -> Group<'a, W>> {
+    let targets = Words::new(words, prober.range);
+    Locator {
+        simd,
+        seed: prober.seed,
+        any_block: &words[0],
+        prefetch: !bits::are_cached(prober),
+        locate: {
             #[inline(always)]
-            |i| u64::from_le_bytes(*self.words[i]) & self.masks[i] != 0,
-        )
+            move |states: &mut Eight| {
+                let (blocks, bits) = targets.draw(simd, states);
+                Group { blocks, picks: eight(|i| 1 << (bits[i] % 64)) }
+            }
+        },
     }
 }
 
-impl Group<'_, Cell<Word>> {
-    /// Sets the bit of probe number `i`, and tells whether it was clear.
-    #[inline(always)]
-    pub(crate) fn set(&self, i: usize) -> bool {
-        let old = u64::from_le_bytes(self.words[i].get());
-        self.words[i].set((old | self.masks[i]).to_le_bytes());
-        old & self.masks[i] == 0
-    }
-}
-
-impl<W> Copy for Group<'_, W> {}
-
-impl<W> Clone for Group<'_, W> {
-    fn clone(&self) -> Self {
-        *self
-    }
+/// Which probes pass.
+#[inline(always)]
+pub(crate) fn test(simd: impl Simd, group: &Group<'_, Word>) -> Answers {
+    let words = u64x8::load_array(simd, eight(|i| u64::from_le_bytes(*group.blocks[i])));
+    let picks = u64x8::load_array(simd, group.picks);
+    Answers((words & picks).simd_eq(picks).to_bitmask() as u8)
 }

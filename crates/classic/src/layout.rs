@@ -94,7 +94,7 @@ impl Layout for Classic {
     /// In the cache there are no misses to overlap, so it takes more keys to repay the set-up.
     #[inline(always)]
     fn is_short(prober: &Prober, keys: usize) -> bool {
-        keys < if bits::are_cached(*prober) { 64 } else { 32 }
+        keys < if bits::are_cached(*prober) { 48 } else { 40 }
     }
 
     #[inline(always)]

@@ -6,12 +6,12 @@
 
 use bloomlab_core::Key;
 use bloomlab_core::kit::{
-    Candidates, Prefetcher, Probe, Prober, contains_key_by_key, multiplies_well,
+    Candidates, Group, Prefetcher, Probe, Prober, contains_key_by_key, multiplies_well,
 };
 use fearless_simd::Simd;
 
 use crate::bits::{self, Word};
-use crate::group::{Group, Words};
+use crate::group;
 
 /// Probes go in sixes while the filter is in the cache, and otherwise in twos. The bitmap is read
 /// through `test`, so that a shared filter can use this too.
@@ -56,7 +56,11 @@ pub(crate) fn many(
             bits::test(words, probe)
         });
     }
-    let words = Words::new(words, prober.range);
+    let locator = group::locator(simd, prober, words);
+    let test = {
+        #[inline(always)]
+        |group: &Group<'_, Word>| group::test(simd, group)
+    };
     Candidates::sift(
         simd,
         prober.seed,
@@ -68,30 +72,10 @@ pub(crate) fn many(
             // In the cache a probe costs less than packing the keys, so a round makes two.
             while bits::are_cached(prober) && left >= 2 {
                 left -= 2;
-                candidates.retain(
-                    simd,
-                    [Group::blank(words); 2],
-                    #[inline(always)]
-                    |states, groups| {
-                        *groups =
-                            [Group::locate(simd, words, states), Group::locate(simd, words, states)]
-                    },
-                    #[inline(always)]
-                    |[first, second]| first.test().and(second.test()),
-                );
+                candidates.retain::<2, _>(&locator, test);
             }
             for _ in 0..left {
-                candidates.retain(
-                    simd,
-                    Group::blank(words),
-                    #[inline(always)]
-                    |states, group| {
-                        *group = Group::locate(simd, words, states);
-                        group.fetch();
-                    },
-                    #[inline(always)]
-                    |group| group.test(),
-                );
+                candidates.retain::<1, _>(&locator, test);
             }
         },
     );

@@ -5,10 +5,9 @@
 //! [`Kind`](crate::Kind), so filters are added in bloomlab's workspace.
 
 pub use crate::batch::adapters::in_batches;
-pub use crate::batch::eight::{
-    Answers, Eight, eight, multiplies_well, prefetch_eight, set_eight, start_eight,
-};
-pub use crate::batch::ring::{pipeline, ring};
+pub use crate::batch::eight::{Answers, Eight, eight, multiplies_well, start_eight};
+pub use crate::batch::groups::{Group, Locator};
+pub use crate::batch::ring::pipeline;
 pub use crate::batch::rounds::{Candidates, contains_key_by_key};
 pub use crate::batch::targets::Targets;
 pub use crate::batch::{assert_same_length, is_unread, singly_or_batched, unread};

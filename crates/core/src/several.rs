@@ -149,7 +149,7 @@ fn keep_absent(
 ) -> usize {
     let (groups, mut kept) = (present.as_chunks::<8>().0, 0);
     for (group, present) in groups.iter().enumerate() {
-        let staying = !Answers::from_fn(|i| present[i]).to_bits();
+        let staying = !Answers::from_fn(|i| present[i]).0;
         pack_values(simd, staying, digests.as_chunks().0[group], &mut digests[kept..][..8]);
         pack_indexes(simd, staying, indexes.as_chunks().0[group], &mut indexes[kept..][..8]);
         kept += staying.count_ones() as usize;

@@ -7,91 +7,34 @@
 use fearless_simd::{prelude::*, u64x8};
 
 use crate::Key;
-use crate::cpu::Prefetcher;
 use crate::hash::{FOLD, MixedSeed, STEP, State};
 
 /// One number for each of eight keys.
 pub type Eight = [u64; 8];
 
-/// Yes or no for each of eight keys: a byte of 1 or 0 for each, the first lowest.
+/// Yes or no for each of eight keys: a bit for each, the first lowest.
 #[derive(Clone, Copy, Debug)]
-pub struct Answers(u64);
+pub struct Answers(pub u8);
 
 impl Answers {
-    const ONES: u64 = 0x0101_0101_0101_0101;
-
-    /// Yes where a byte's top bit is set.
-    #[inline(always)]
-    pub fn from_top_bits(bytes: u64) -> Self {
-        Self(bytes >> 7 & Self::ONES)
-    }
-
     /// What `answer` says for each key's number.
     #[inline(always)]
     pub fn from_fn(mut answer: impl FnMut(usize) -> bool) -> Self {
-        Self(u64::from_le_bytes(eight(
+        let bytes = eight(
             #[inline(always)]
             |i| u8::from(answer(i)),
-        )))
-    }
-
-    /// Yes where both say yes.
-    #[inline(always)]
-    pub fn and(self, other: Self) -> Self {
-        Self(self.0 & other.0)
+        );
+        // The product has a copy of every byte's bit in its top byte.
+        Self((u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8)
     }
 
     /// One `bool` for each key.
     #[inline(always)]
     pub fn to_array(self) -> [bool; 8] {
-        let bytes = (self.0 & Self::ONES).to_le_bytes();
+        // The product is eight copies, nine bits apart, so each byte's top bit is a different key's.
+        let spread = u64::from(self.0).wrapping_mul(0x8040_2010_0804_0201);
+        let bytes = (spread >> 7 & 0x0101_0101_0101_0101).to_be_bytes();
         eight(|i| bytes[i] != 0)
-    }
-
-    /// One bit for each key. The product has a copy of every byte's bit in its top byte.
-    #[inline(always)]
-    pub(crate) fn to_bits(self) -> u8 {
-        (self.0.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-    }
-}
-
-/// Inserts eight keys, given a group for each of their probes. `set` makes one key's probe of one
-/// group, and tells whether a bit was clear.
-#[inline(always)]
-pub fn set_eight<Group, A: From<bool>>(
-    groups: &[Group],
-    set: impl Fn(&Group, usize) -> bool,
-) -> [A; 8] {
-    // If nobody reads the answers, the order is free, and this one has the fewest loop steps.
-    if super::is_unread::<A>(&[]) {
-        for group in groups {
-            eight(
-                #[inline(always)]
-                |key| set(group, key),
-            );
-        }
-        return eight(|_| false.into());
-    }
-    // Key by key, so that each answer is the one that a single insert would give.
-    eight(
-        #[inline(always)]
-        |key| {
-            let mut new = false;
-            for group in groups {
-                new |= set(group, key);
-            }
-            new.into()
-        },
-    )
-}
-
-/// Starts to fetch what each reference leads to.
-#[inline(always)]
-pub fn prefetch_eight<T>(targets: &[&T; 8]) {
-    // Loading the addresses from memory is cheaper than extracting them from a vector, which is
-    // what the compiler does if it can see where they came from.
-    for target in core::hint::black_box(targets) {
-        Prefetcher::new(core::slice::from_ref(*target)).fetch(0);
     }
 }
 
@@ -143,6 +86,10 @@ pub(super) fn draw_eight<S: Simd>(simd: S, states: &mut Eight, range: u64, is_wi
     *states = stepped.to_array();
     if is_wide {
         return wide_product(stepped, range).0.to_array();
+    }
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = simd.level().as_avx512() {
+        return super::x86::high_narrow_avx512(avx512, *states, range);
     }
     ((product(stepped >> 32, range) + (product(stepped, range) >> 32)) >> 32).to_array()
 }

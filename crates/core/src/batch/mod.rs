@@ -5,6 +5,7 @@
 
 pub(crate) mod adapters;
 pub(crate) mod eight;
+pub(crate) mod groups;
 pub(crate) mod pack;
 pub(crate) mod ring;
 pub(crate) mod rounds;

@@ -25,6 +25,8 @@ pub(crate) fn pack_indexes(_simd: impl Simd, keep: u8, indexes: [u16; 8], room: 
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = _simd.level().as_avx512() {
         return room.copy_from_slice(&super::x86::compress_indexes(avx512, keep, indexes));
+    } else if let Some(avx2) = _simd.level().as_avx2() {
+        return room.copy_from_slice(&super::x86::shuffle_indexes(avx2, keep, indexes));
     }
     pack_each(keep, indexes, room);
 }

@@ -22,7 +22,7 @@ const _: () = assert!(AHEAD >= MAX_HASHES as usize, "the ring holds at least one
 /// Runs `locate` on each input well before `visit`, which goes in order and gives the answers. An
 /// input has `width` slots, and as many inputs are in flight as `slots` has room for.
 #[inline(always)]
-pub fn ring<I, Slot, A>(
+pub(crate) fn ring<I, Slot, A>(
     slots: &mut [Slot],
     width: usize,
     inputs: &[I],

@@ -7,6 +7,7 @@
 use fearless_simd::Simd;
 
 use super::eight::{Answers, Eight, start_eight};
+use super::groups::{Group, Locator, all_pass};
 use super::pack::{pack_indexes, pack_values};
 use crate::Key;
 use crate::hash::{MixedSeed, State};
@@ -18,9 +19,6 @@ const KEYS: usize = 2048;
 
 /// A batch of up to this many keys gets smaller buffers, which take less time to zero.
 const FEW_KEYS: usize = 256;
-
-/// How many groups of eight keys a round locates ahead.
-const AHEAD: usize = 16;
 
 /// The keys that are still undecided: each one's state, and its place in the batch.
 #[derive(Debug)]
@@ -76,34 +74,29 @@ impl Candidates<'_> {
         self.count = keys.len();
     }
 
-    /// One round, through a ring whose slots start as `blank`. `locate` is given eight keys' states,
-    /// which it may advance, and fills a slot. Some time later, `keep` says from that slot which of
-    /// the keys stay.
+    /// One round, in which each key makes `PROBES` probes, and stays if all pass `test`.
     #[inline(always)]
-    pub fn retain<Slot: Copy>(
+    pub fn retain<'a, const PROBES: usize, Block>(
         &mut self,
-        simd: impl Simd,
-        blank: Slot,
-        locate: impl Fn(&mut Eight, &mut Slot),
-        keep: impl Fn(&Slot) -> Answers,
+        locator: &Locator<'a, impl Simd, Block, impl Fn(&mut Eight) -> Group<'a, Block>>,
+        test: impl Fn(&Group<'a, Block>) -> Answers,
     ) {
-        let (count, groups) = (self.count, self.count.div_ceil(8));
-        let (states, indexes) = (&mut self.states[..8 * groups], &mut self.indexes[..8 * groups]);
-        let (mut slots, mut kept) = ([blank; AHEAD], 0);
-        for (states, slot) in states.as_chunks_mut().0.iter_mut().zip(&mut slots) {
-            locate(states, slot);
-        }
-        for group in 0..groups {
-            let slot = &mut slots[group % AHEAD];
-            let real = u8::MAX >> (8 * group + 8).saturating_sub(count);
-            let staying = keep(slot).to_bits() & real;
-            if let Some(states) = states.as_chunks_mut().0.get_mut(group + AHEAD) {
-                locate(states, slot);
-            }
-            pack_values(simd, staying, states.as_chunks().0[group], &mut states[kept..][..8]);
-            pack_indexes(simd, staying, indexes.as_chunks().0[group], &mut indexes[kept..][..8]);
-            kept += staying.count_ones() as usize;
-        }
+        let (simd, count, groups) = (locator.simd, self.count, self.count.div_ceil(8));
+        let (indexes, mut kept) = (&mut self.indexes[..8 * groups], 0);
+        locator.ring::<PROBES, _>(
+            groups,
+            &mut self.states[..8 * groups],
+            #[inline(always)]
+            |states, i, slot| locator.fill(&mut states.as_chunks_mut().0[i], slot),
+            #[inline(always)]
+            |states, i, slot| {
+                let real = u8::MAX >> (8 * i + 8).saturating_sub(count);
+                let staying = all_pass(slot, &test).0 & real;
+                pack_values(simd, staying, states.as_chunks().0[i], &mut states[kept..][..8]);
+                pack_indexes(simd, staying, indexes.as_chunks().0[i], &mut indexes[kept..][..8]);
+                kept += staying.count_ones() as usize;
+            },
+        );
         self.count = kept;
     }
 

@@ -31,12 +31,6 @@ impl<'a, Block, const SHIFT: u32> Targets<'a, Block, SHIFT> {
         Self { blocks, range, is_wide: core::hint::black_box(range > u32::MAX.into()) }
     }
 
-    /// Any one block, to fill a slot with before its first use.
-    #[inline(always)]
-    pub fn first(self) -> &'a Block {
-        &self.blocks[0]
-    }
-
     /// Draws a unit for each state. Returns the blocks that hold them, and the units' numbers.
     #[inline(always)]
     pub fn draw<S: Simd>(self, simd: S, states: &mut Eight) -> ([&'a Block; 8], Eight) {
