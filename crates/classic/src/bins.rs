@@ -73,7 +73,6 @@ impl<'a> Binned<'a> {
             let targets = Words::new(self.words, prober.range);
             let mut count = 0;
             for keys in keys {
-                Prefetcher::new(keys).fetch(256);
                 let mut states = start_eight(simd, prober.seed, keys);
                 for _ in 0..prober.probes {
                     bits[count % LOCATED] = targets.draw(simd, &mut states).1;

@@ -118,6 +118,12 @@ impl<T> Prefetcher<T> {
         Self(slice.as_ptr())
     }
 
+    /// A prefetcher for the elements from `start` on.
+    #[inline(always)]
+    pub(crate) fn at(start: *const T) -> Self {
+        Self(start)
+    }
+
     /// Starts to fetch the element at `index`. Any index is harmless.
     #[inline(always)]
     #[allow(unsafe_code, unused_variables)]

@@ -4,6 +4,7 @@ use alloc::borrow::{Cow, ToOwned};
 use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 use core::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 use core::num::NonZero;
+use core::ptr;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -67,12 +68,12 @@ pub trait Key {
         chain(parts.iter().map(Self::digest))
     }
 
-    /// The bytes of a key that is text or bytes, and otherwise 0. Batches use it only to choose the
-    /// order in which they hash.
+    /// Where the bytes are of a key that is text or bytes. Batches use it only to prefetch them, and to
+    /// choose the order in which they hash.
     #[doc(hidden)]
     #[inline]
-    fn text_len(&self) -> usize {
-        0
+    fn text(&self) -> Option<*const [u8]> {
+        None
     }
 }
 
@@ -107,9 +108,9 @@ impl Key for u8 {
 }
 
 /// Each row reads: for these generics and this type, the digest is this expression, and for text
-/// and what can hold it, the length is the one after that.
+/// and what can hold it, the text is the one after that.
 macro_rules! keys {
-    ($([$($generics:tt)*] $type:ty, $key:pat => $digest:expr $(, $len:expr)?;)*) => {$(
+    ($([$($generics:tt)*] $type:ty, $key:pat => $digest:expr $(, $text:expr)?;)*) => {$(
         impl<$($generics)*> Key for $type {
             #[inline]
             fn digest(&self) -> u64 {
@@ -118,9 +119,9 @@ macro_rules! keys {
             }
 
             $(#[inline]
-            fn text_len(&self) -> usize {
+            fn text(&self) -> Option<*const [u8]> {
                 let $key = self;
-                $len
+                $text
             })?
         }
     )*};
@@ -140,8 +141,8 @@ keys! {
     [] isize, &n => n as u64;
     [] i128, &n => i64::try_from(n).map_or_else(|_| (n as u128).digest(), |n| n as u64);
 
-    [] str, text => text.as_bytes().digest(), text.len();
-    [] String, text => text.as_bytes().digest(), text.len();
+    [] str, text => text.as_bytes().digest(), text.as_bytes().text();
+    [] String, text => text.as_bytes().digest(), text.as_bytes().text();
     [] char, c => c.encode_utf8(&mut [0; 4]).digest();
 
     [] Ipv4Addr, address => address.to_bits().digest();
@@ -159,20 +160,20 @@ keys! {
 
     [T: Key] Option<T>, option => option.as_ref().map_or_else(|| (0,).digest(), |key| (1, key).digest());
 
-    [T: Key] [T], parts => T::digest_slice(parts), if size_of::<T>() == 1 { parts.len() } else { 0 };
-    [T: Key] Vec<T>, parts => T::digest_slice(parts), parts[..].text_len();
+    [T: Key] [T], parts => T::digest_slice(parts), (size_of::<T>() == 1).then_some(ptr::from_ref(parts) as *const [u8]);
+    [T: Key] Vec<T>, parts => T::digest_slice(parts), parts[..].text();
     [T: Key, const N: usize] [T; N], parts => T::digest_slice(parts);
 
-    [T: Key + ?Sized] &T, key => T::digest(key), T::text_len(key);
-    [T: Key + ?Sized] &mut T, key => T::digest(key), T::text_len(key);
-    [T: Key + ?Sized] Box<T>, key => T::digest(key), T::text_len(key);
-    [T: Key + ?Sized] Rc<T>, key => T::digest(key), T::text_len(key);
-    [T: Key + ToOwned + ?Sized] Cow<'_, T>, key => T::digest(key), T::text_len(key);
+    [T: Key + ?Sized] &T, key => T::digest(key), T::text(key);
+    [T: Key + ?Sized] &mut T, key => T::digest(key), T::text(key);
+    [T: Key + ?Sized] Box<T>, key => T::digest(key), T::text(key);
+    [T: Key + ?Sized] Rc<T>, key => T::digest(key), T::text(key);
+    [T: Key + ToOwned + ?Sized] Cow<'_, T>, key => T::digest(key), T::text(key);
 }
 
 #[cfg(target_has_atomic = "ptr")]
 keys! {
-    [T: Key + ?Sized] alloc::sync::Arc<T>, key => T::digest(key), T::text_len(key);
+    [T: Key + ?Sized] alloc::sync::Arc<T>, key => T::digest(key), T::text(key);
 }
 
 macro_rules! non_zero_keys {

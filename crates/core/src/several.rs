@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use crate::batch::eight::Answers;
 use crate::batch::pack::{pack_indexes, pack_values};
-use crate::batch::singly_or_batched;
+use crate::batch::{singly_or_batched, text};
 use crate::layout::Layout;
 use crate::{Filter, Health, Key, dispatch};
 
@@ -84,7 +84,7 @@ impl Pending {
         let mut pending = Self::default();
         keys.chunks(CHUNK).zip(answers.chunks_mut(CHUNK)).try_for_each(|(keys, answers)| {
             pending.digests.clear();
-            pending.digests.extend(keys.iter().map(Key::digest));
+            pending.digests.extend(text::digests(keys));
             pending.indexes.clear();
             pending.indexes.extend(0..keys.len() as u16);
             pending.answers.resize(keys.len(), false);

@@ -2,7 +2,8 @@
 
 use core::ops::Deref;
 
-use bloomlab_core::kit::Prefetcher;
+use bloomlab_core::Key;
+use bloomlab_core::kit::{Prefetcher, prefetch_after};
 
 use crate::shape::Fingerprint;
 
@@ -27,10 +28,11 @@ impl Batch {
 
     /// Replaces its fingerprints with those of up to [`BATCH`] keys.
     #[inline]
-    pub(crate) fn fill<K>(&mut self, keys: &[K], hash: impl Fn(&K) -> Fingerprint) -> &Self {
+    pub(crate) fn fill<K: Key>(&mut self, keys: &[K], hash: impl Fn(&K) -> Fingerprint) -> &Self {
         for (at, (slot, key)) in self.fingerprints[..keys.len()].iter_mut().zip(keys).enumerate() {
             // The next batch's keys arrive while the table works on this one's.
             Prefetcher::new(keys).fetch(at + BATCH);
+            prefetch_after(keys, at);
             *slot = hash(key);
         }
         self.len = keys.len();

@@ -6,6 +6,7 @@
 
 use fearless_simd::{prelude::*, u64x8};
 
+use super::prefetch_keys_after;
 use crate::Key;
 use crate::hash::{FOLD, MixedSeed, STEP, State};
 
@@ -59,6 +60,7 @@ pub fn eight<T>(mut f: impl FnMut(usize) -> T) -> [T; 8] {
 /// [`MixedSeed::start`] for each key.
 #[inline(always)]
 pub fn start_eight<S: Simd>(simd: S, seed: MixedSeed, keys: &[impl Key; 8]) -> Eight {
+    prefetch_keys_after(keys, 0);
     let mut digests = [0; 8];
     for (digest, key) in digests.iter_mut().zip(keys) {
         *digest = key.digest();

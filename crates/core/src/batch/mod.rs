@@ -10,11 +10,13 @@ pub(crate) mod pack;
 pub(crate) mod ring;
 pub(crate) mod rounds;
 pub(crate) mod targets;
-pub(crate) mod words;
+pub(crate) mod text;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use alloc::vec::Vec;
+
+use crate::cpu::Prefetcher;
 
 /// An answer that nobody will read. A batch that writes these in place of `bool`s is compiled
 /// without the work of finding them.
@@ -66,4 +68,11 @@ pub fn singly_or_batched<F, K, A: From<bool>>(
     } else {
         batch(filter, answers);
     }
+}
+
+/// Starts to fetch the keys that lie a page after number `index`. The CPU does that by itself, but
+/// so late that a large array of keys takes twice as long as one in the cache.
+#[inline(always)]
+fn prefetch_keys_after<K>(keys: &[K], index: usize) {
+    Prefetcher::new(keys).fetch(index + 4096 / size_of::<K>().max(1));
 }

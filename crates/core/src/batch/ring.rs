@@ -10,6 +10,7 @@
 //!     slot[i % ahead] = locate(key[i + ahead])    starts a cache miss, and does not wait
 //! ```
 
+use super::text::prefetch_after;
 use crate::Key;
 use crate::hash::State;
 use crate::prober::{Probe, Prober};
@@ -56,6 +57,7 @@ pub fn pipeline(
     fetch: impl Fn(usize),
     mut visit: impl FnMut(&[Probe]) -> bool,
 ) {
+    let mut located = 0;
     let mut run = {
         #[inline(always)]
         |width| {
@@ -66,6 +68,8 @@ pub fn pipeline(
                 answers,
                 #[inline(always)]
                 |key, probes: &mut [Probe]| {
+                    prefetch_after(keys, located);
+                    located += 1;
                     let mut state = prober.start(key);
                     for probe in probes {
                         *probe = locate(&mut state, prober.range);

@@ -3,7 +3,8 @@
 use bytemuck::must_cast_slice_mut;
 
 use super::Filter;
-use crate::batch::{singly_or_batched, unread, words};
+use crate::batch::{is_unread, singly_or_batched, text, unread};
+use crate::cpu::LAST_CACHE_BYTES;
 use crate::layout::Layout;
 use crate::{Bitmap, Key};
 
@@ -68,12 +69,15 @@ impl<L: Layout> Filter<L, Bitmap> {
             |filter, new| {
                 let (prober, blocks) =
                     (filter.prober, must_cast_slice_mut(&mut filter.store.lines));
-                if words::are_short_words(keys, size_of_val(blocks)) {
-                    words::in_order_of_length(keys, new, |digests, new| {
+                if !text::are_text(keys) {
+                    L::insert_many(prober, blocks, keys, new);
+                } else if is_unread(new) && size_of_val(blocks) > LAST_CACHE_BYTES {
+                    // So large a filter can gain from knowing how many keys are coming.
+                    L::extend(prober, blocks, text::digests(keys));
+                } else {
+                    text::hash_first(keys, new, |digests, new| {
                         L::insert_many(prober, blocks, digests, new)
                     });
-                } else {
-                    L::insert_many(prober, blocks, keys, new);
                 }
             },
         );

@@ -1,7 +1,7 @@
 //! Asking for keys, and about the bitmap.
 
 use super::Filter;
-use crate::batch::{singly_or_batched, words};
+use crate::batch::{singly_or_batched, text};
 use crate::health::{Census, Health};
 use crate::layout::Layout;
 use crate::lines::Line;
@@ -52,8 +52,8 @@ impl<L: Layout, S: AsRef<[Line]>> Filter<L, S> {
             |filter, key| filter.contains(key),
             |filter, present| {
                 let (prober, blocks) = (filter.prober, filter.blocks());
-                if words::are_short_words(keys, size_of_val(blocks)) {
-                    words::in_order_of_length(keys, present, |digests, present| {
+                if text::are_text(keys) {
+                    text::hash_first(keys, present, |digests, present| {
                         L::contains_many(prober, blocks, digests, present)
                     });
                 } else {

@@ -20,7 +20,7 @@ use bytemuck::must_cast_slice_mut;
 use rayon::prelude::*;
 
 use self::sorted::Sorted;
-use crate::batch::{assert_same_length, unread};
+use crate::batch::{assert_same_length, text, unread};
 use crate::cpu::{LAST_CACHE_BYTES, Prefetcher};
 use crate::layout::Layout;
 use crate::lines::Line;
@@ -76,7 +76,7 @@ pub fn par_probes<L: Layout>(
     let least_state = |unit| (u128::from(unit) << 64).div_ceil(prober.range.into()) as u64;
     let thresholds: Vec<_> = borders.map(least_state).collect();
 
-    if threads() <= FEW_THREADS && threads_pay(keys) && keys[0].text_len() == 0 {
+    if threads() <= FEW_THREADS && threads_pay(keys) && !text::are_text(keys) {
         for keys in keys.chunks(64 * TASK) {
             insert(&|visit| {
                 let mut task = Sorted::default();
