@@ -4,9 +4,11 @@
 //! Lines go in groups, the depths first, so that a reader knows how much to ask for.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
+use core::ops::Range;
 
-use bloomlab_core::Error;
-use bloomlab_core::kit::{Decoder, Encoder, LINE_BITS, Line};
+use bloomlab_core::kit::{Decoder, Encoder, LINE_BITS, Line, level_of};
+use bloomlab_core::{Error, VectorPath, dispatch};
 
 use crate::counts::{Counts, digits, read_bit, write_bit};
 use crate::kernels::{is_empty, set_bits, to_words, zip};
@@ -14,86 +16,148 @@ use crate::kernels::{is_empty, set_bits, to_words, zip};
 const GROUP_LINES: usize = 512;
 const EMPTY: Line = [0; 64];
 
-#[derive(PartialEq)]
+/// One group of lines, as a file holds it. About half the lines of a full filter have a counter
+/// that has overflowed, so a branch on that would be mispredicted. Each direction therefore makes
+/// one pass for the planes, with no such branch, and another for the overflows.
+#[derive(Default, PartialEq)]
 struct Group {
     depths: Vec<u8>,
     digits: Vec<Line>,
 }
 
-fn groups(counts: &Counts) -> impl Iterator<Item = Group> {
+/// The lines of each group.
+fn groups(counts: &Counts) -> impl Iterator<Item = Range<usize>> + use<> {
     let lines = counts.planes[0].len();
-    (0..lines).step_by(GROUP_LINES).map(move |first| {
-        let lines_of_group = first..lines.min(first + GROUP_LINES);
-        let mut all = Vec::with_capacity(lines_of_group.len() * (counts.planes.len() + 1));
-        let depths = lines_of_group.map(|index| {
-            let start = all.len();
-            all.extend(counts.planes.iter().map(|plane| plane[index]));
-            for (bit, repeats) in overflowed_repeats(counts, index) {
-                all.resize(all.len().max(start + digits(repeats)), EMPTY);
-                for (digit, line) in all[start..].iter_mut().enumerate() {
-                    write_bit(line, bit, repeats >> digit & 1 == 1);
-                }
-            }
-            while all.len() > start && all.last().is_some_and(is_empty) {
-                all.pop();
-            }
-            (all.len() - start) as u8
-        });
-        Group { depths: depths.collect(), digits: all }
-    })
-}
-
-/// The counters of line `index` that have overflowed: each one's bit, and all its repeats.
-fn overflowed_repeats(counts: &Counts, index: usize) -> impl Iterator<Item = (u64, u64)> {
-    let start = if counts.overflow.any_in(index) { [0xff; 64] } else { EMPTY };
-    let digits = counts.planes.iter().map(|plane| &plane[index]);
-    let full = digits.fold(start, |full, line| zip(&full, line, |a, b| a & b));
-    set_bits(to_words(&full), index).filter_map(|bit| {
-        let overflow = counts.overflow.get(bit);
-        (overflow > 0).then(|| (bit, overflow.saturating_add(counts.most_in_planes())))
-    })
+    (0..lines).step_by(GROUP_LINES).map(move |first| first..lines.min(first + GROUP_LINES))
 }
 
 pub(crate) fn encode(counts: &Counts, encoder: &mut Encoder<'_>) -> Result<(), Error> {
-    groups(counts).try_for_each(|group| {
+    let mut group = Group::default();
+    groups(counts).try_for_each(|lines| {
+        group.take(counts, lines);
         encoder.write(&group.depths)?;
         encoder.write(group.digits.as_flattened())
     })
 }
 
 pub(crate) fn decode(bitmap: &[Line], decoder: &mut Decoder<'_>) -> Result<Counts, Error> {
-    let mut counts = Counts::new(bitmap.len() as u64 * LINE_BITS)?;
-    let (mut depths, mut all) = ([0; GROUP_LINES], Vec::new());
-    for (group, present) in bitmap.chunks(GROUP_LINES).enumerate() {
-        let depths = &mut depths[..present.len()];
-        decoder.read(depths)?;
-        if depths.iter().any(|&depth| depth > 64) {
+    let (mut counts, mut group) = (Counts::new(bitmap.len() as u64 * LINE_BITS)?, Group::default());
+    for lines in groups(&counts) {
+        group.depths.resize(lines.len(), 0);
+        decoder.read(&mut group.depths)?;
+        if group.depths.iter().max() > Some(&64) {
             return Err(Error::Corrupt("a counter has more than 64 digits".into()));
         }
-        all.resize(depths.iter().map(|&depth| usize::from(depth)).sum(), EMPTY);
-        decoder.read(all.as_flattened_mut())?;
-
-        let mut rest = &all[..];
-        for (i, (present, &depth)) in present.iter().zip(&*depths).enumerate() {
-            let digits;
-            (digits, rest) = rest.split_at(depth.into());
-            let uncounted = zip(&union(digits), present, |a, b| a & !b);
-            if digits.last().is_some_and(is_empty) || !is_empty(&uncounted) {
-                return Err(Error::Corrupt(
-                    "its counters contradict its bitmap or their depth".into(),
-                ));
-            }
-            store_line(&mut counts, group * GROUP_LINES + i, digits)?;
-            counts.add_planes_if_smaller();
-        }
+        group.digits.resize(group.depths.iter().map(|&depth| usize::from(depth)).sum(), EMPTY);
+        decoder.read(group.digits.as_flattened_mut())?;
+        dispatch!(level_of(VectorPath::best()), _ => group.store(&mut counts, bitmap, lines))?;
     }
     Ok(counts)
 }
 
-fn store_line(counts: &mut Counts, index: usize, digits: &[Line]) -> Result<(), Error> {
+impl Group {
+    /// Where in `digits` each line's start, and after those, where the last line's end.
+    #[inline(always)]
+    fn starts(&self) -> [usize; GROUP_LINES + 1] {
+        let (mut starts, mut end) = ([0; GROUP_LINES + 1], 0);
+        for (next_start, &depth) in starts[1..].iter_mut().zip(&self.depths) {
+            end += usize::from(depth);
+            *next_start = end;
+        }
+        starts
+    }
+
+    /// Becomes the group of these `lines`.
+    fn take(&mut self, counts: &Counts, lines: Range<usize>) {
+        let (first, most) = (lines.start, counts.most_in_planes());
+        let overflows =
+            counts.overflow.in_lines(lines.clone(), |index| full_counters(counts, index));
+        let overflowed = || {
+            overflows.iter().map(|&(bit, overflow)| {
+                ((bit / LINE_BITS) as usize - first, bit, overflow.saturating_add(most))
+            })
+        };
+        self.depths.clear();
+        self.depths.resize(lines.len(), 0);
+        for (depth, plane) in (1..).zip(&counts.planes) {
+            for (deepest, line) in self.depths.iter_mut().zip(&plane[lines.clone()]) {
+                *deepest = select_unpredictable(is_empty(line), *deepest, depth);
+            }
+        }
+        for (i, _, repeats) in overflowed() {
+            self.depths[i] = self.depths[i].max(digits(repeats) as u8);
+        }
+
+        // Every plane is copied, the highest first. What is past a line's depth is empty, and is
+        // overwritten by a lower digit of a later line.
+        let starts = self.starts();
+        self.digits.clear();
+        self.digits.resize(starts[lines.len()] + counts.planes.len(), EMPTY);
+        for (digit, plane) in counts.planes.iter().enumerate().rev() {
+            for (start, line) in starts.iter().zip(&plane[lines.clone()]) {
+                self.digits[start + digit] = *line;
+            }
+        }
+        self.digits.truncate(starts[lines.len()]);
+        for (i, bit, repeats) in overflowed() {
+            for (digit, line) in self.digits[starts[i]..][..digits(repeats)].iter_mut().enumerate()
+            {
+                write_bit(line, bit, repeats >> digit & 1 == 1);
+            }
+        }
+    }
+
+    /// Checks it against `bitmap`, and makes it the counts of these `lines`, which were zero.
+    #[inline(always)]
+    fn store(
+        &self,
+        counts: &mut Counts,
+        bitmap: &[Line],
+        lines: Range<usize>,
+    ) -> Result<(), Error> {
+        let (starts, planes) = (self.starts(), counts.planes.len());
+        let (mut deep, mut deep_count, mut is_sound) = ([0; GROUP_LINES], 0, true);
+        for (i, index) in lines.clone().enumerate() {
+            let digits = &self.digits[starts[i]..starts[i + 1]];
+            let digit = |digit: usize| {
+                let line = self.digits.get(starts[i].wrapping_add(digit)).unwrap_or(&EMPTY);
+                select_unpredictable(digit < digits.len(), line, &EMPTY)
+            };
+            let mut counted = EMPTY;
+            for (number, plane) in counts.planes.iter_mut().enumerate() {
+                plane[index] = *digit(number);
+                counted = zip(&counted, digit(number), |a, b| a | b);
+            }
+            is_sound &= is_within(&counted, &bitmap[index]);
+            is_sound &= digits.is_empty() | !is_empty(digit(digits.len().wrapping_sub(1)));
+            deep[deep_count % GROUP_LINES] = i;
+            deep_count += usize::from(digits.len() > planes);
+        }
+        for &i in &deep[..deep_count] {
+            let (index, digits) = (lines.start + i, &self.digits[starts[i]..starts[i + 1]]);
+            is_sound &= is_within(&union(&digits[planes..]), &bitmap[index]);
+            store_deep_line(counts, index, digits)?;
+            counts.add_planes_if_smaller();
+        }
+        if is_sound {
+            Ok(())
+        } else {
+            Err(Error::Corrupt("its counters contradict its bitmap or their depth".into()))
+        }
+    }
+}
+
+/// The bits of line `index` whose counters fill the planes, as all that have overflowed do.
+fn full_counters(counts: &Counts, index: usize) -> impl Iterator<Item = u64> {
+    let digits = counts.planes.iter().map(|plane| &plane[index]);
+    set_bits(to_words(&digits.fold([0xff; 64], |full, line| zip(&full, line, |a, b| a & b))), index)
+}
+
+#[inline(always)]
+fn store_deep_line(counts: &mut Counts, index: usize, digits: &[Line]) -> Result<(), Error> {
     let large = union(digits.get(counts.planes.len()..).unwrap_or_default());
     for (plane, line) in counts.planes.iter_mut().zip(digits) {
-        plane.as_mut()[index] = zip(line, &large, |a, b| a | b);
+        plane[index] = zip(line, &large, |a, b| a | b);
     }
     for bit in set_bits(to_words(&large), index) {
         let repeats =
@@ -103,14 +167,26 @@ fn store_line(counts: &mut Counts, index: usize, digits: &[Line]) -> Result<(), 
     Ok(())
 }
 
+#[inline(always)]
 fn union(lines: &[Line]) -> Line {
     lines.iter().fold(EMPTY, |all, line| zip(&all, line, |a, b| a | b))
+}
+
+#[inline(always)]
+fn is_within(bits: &Line, others: &Line) -> bool {
+    is_empty(&zip(bits, others, |a, b| a & !b))
 }
 
 /// Compares the counts in the form that files hold, which is the same whatever the planes.
 impl PartialEq for Counts {
     fn eq(&self, other: &Self) -> bool {
+        let (mut ours, mut theirs) = (Group::default(), Group::default());
         groups(self).eq(groups(other))
+            && groups(self).all(|lines| {
+                ours.take(self, lines.clone());
+                theirs.take(other, lines);
+                ours == theirs
+            })
     }
 }
 

@@ -4,7 +4,9 @@
 //! answer with two cache misses that cannot be prefetched. So each line has three slots for its
 //! first small overflows, and a map takes only the rest.
 
+use alloc::vec::Vec;
 use core::mem;
+use core::ops::Range;
 
 use bloomlab_blocked::line::position;
 use bloomlab_core::Error;
@@ -59,10 +61,30 @@ impl Overflow {
         Prefetcher::new(self.slots())
     }
 
-    /// Whether any counter of line `index` has an overflow.
-    #[inline(always)]
-    pub(crate) fn any_in(&self, index: usize) -> bool {
-        self.slots()[index] != [0; 4]
+    /// Each bit in `lines` that has an overflow, with that overflow. If some of a line's are in the
+    /// map, `candidates` is asked for the bits that they may be at.
+    pub(crate) fn in_lines<I: Iterator<Item = u64>>(
+        &self,
+        lines: Range<usize>,
+        candidates: impl Fn(usize) -> I,
+    ) -> Vec<(u64, u64)> {
+        // Every slot is written, and an unused one is overwritten by the next.
+        let (mut found, mut count) = (alloc::vec![(0, 0); 3 * lines.len()], 0);
+        for (index, &[slots @ .., in_map]) in lines.clone().zip(&self.slots()[lines]) {
+            for slot in slots {
+                found[count] = unpack(index, slot);
+                count += usize::from(slot != 0);
+            }
+            if in_map > 0 {
+                for entry in candidates(index).filter_map(|bit| Some((bit, *self.map.get(&bit)?))) {
+                    found.push((0, 0));
+                    found[count] = entry;
+                    count += 1;
+                }
+            }
+        }
+        found.truncate(count);
+        found
     }
 
     /// False if none of the counters that `positions` chooses in line `index` has an overflow.
@@ -129,8 +151,7 @@ impl Overflow {
     /// Each bit that has an overflow, with that overflow, in no order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u64, u64)> {
         let in_slots = (0..).zip(self.slots()).flat_map(|(index, &[slots @ .., _])| {
-            let used = slots.into_iter().filter(|&slot| slot != 0).map(u64::from);
-            used.map(move |slot| (index * LINE_BITS + slot % LINE_BITS, slot / LINE_BITS))
+            slots.into_iter().filter(|&slot| slot != 0).map(move |slot| unpack(index, slot))
         });
         in_slots.chain(self.map.iter().map(|(&bit, &overflow)| (bit, overflow)))
     }
@@ -139,6 +160,12 @@ impl Overflow {
     fn slots(&self) -> &[Slots] {
         cast_slice(&self.slots)
     }
+}
+
+/// The bit and the overflow in a slot of line `index`.
+#[inline]
+fn unpack(index: usize, slot: u16) -> (u64, u64) {
+    (index as u64 * LINE_BITS + u64::from(slot) % LINE_BITS, u64::from(slot) / LINE_BITS)
 }
 
 #[inline]

@@ -22,6 +22,7 @@ use core::ops::{Deref, DerefMut};
 
 use fearless_simd::Simd;
 
+pub(crate) use self::sorted::sort_all;
 use crate::cpu::Cpu;
 use crate::shape::{Entry, HEADER_WORDS};
 

@@ -3,14 +3,18 @@
 //! A sorted bin is canonical: its words depend only on the entries that it holds.
 
 use core::iter;
-use core::ops::{Deref, DerefMut};
+use core::ops::{BitAnd, BitOr, BitXor, Deref, DerefMut, Not, Shl, Shr};
+
+use bloomlab_core::kit::eight;
+use fearless_simd::{prelude::*, u64x8};
 
 use super::{Bin, OCCUPIED, RUN_ENDS};
-use crate::shape::{Entry, HEADER_WORDS, MAX_COPIES, SLOTS};
+use crate::shape::{Entry, HEADER_WORDS, MAX_BIN_WORDS, MAX_COPIES, SLOTS};
 
 const EVEN_SLOTS: u64 = 0x5555_5555_5555_5555;
 
 /// The word with its lowest `count` bits set, for a count up to 64.
+#[inline(always)]
 fn low_bits(count: u32) -> u64 {
     !u64::MAX.unbounded_shl(count)
 }
@@ -24,11 +28,91 @@ fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
     })
 }
 
-/// The most set bits in a row.
-fn longest_streak(word: u64) -> u32 {
-    iter::successors(Some(word), |word| Some(word & word >> 1))
-        .take_while(|&word| word != 0)
-        .count() as u32
+/// Whether `word` has [`MAX_COPIES`] set bits in a row.
+#[inline(always)]
+fn has_long_streak(word: u64) -> bool {
+    (1..MAX_COPIES).fold(word, |starts, by| starts & word >> by) != 0
+}
+
+/// A word of one bin, or the same word of several bins side by side in a vector.
+trait Lanes:
+    Copy
+    + BitAnd<Output = Self>
+    + BitAnd<u64, Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    fn is_zero(self) -> bool;
+}
+
+impl Lanes for u64 {
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self == 0
+    }
+}
+
+impl<S: Simd> Lanes for u64x8<S> {
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self.simd_eq(0).all_true()
+    }
+}
+
+/// Those of the `followed` slots whose remainder is greater than the next slot's.
+#[inline(always)]
+fn out_of_order<T: Lanes>(followed: T, planes: &[T]) -> T {
+    // Planes go from the lowest digit up, so the highest digit that differs decides.
+    let mut greater = followed & 0;
+    for &plane in planes {
+        let differs = plane ^ (plane >> 1);
+        greater = (differs & plane) | (!differs & greater);
+    }
+    followed & greater
+}
+
+/// Sorts every run at once, by swapping neighbours that are out of order until none are. Runs are
+/// short, so a few rounds are enough.
+#[inline(always)]
+fn sort_runs<T: Lanes>(followed: T, planes: &mut [T]) {
+    loop {
+        let out_of_order = out_of_order(followed, planes);
+        if out_of_order.is_zero() {
+            return;
+        }
+        // Two swaps cannot share a slot. Where they would, the one at the odd slot waits.
+        let even = out_of_order & EVEN_SLOTS;
+        let swaps = out_of_order & !(even << 1 | even >> 1);
+        for plane in &mut *planes {
+            let differs = (*plane ^ *plane >> 1) & swaps;
+            *plane = *plane ^ (differs | differs << 1);
+        }
+    }
+}
+
+/// Sorts all the bins in `words`, eight side by side. One at a time, each would cost a mispredicted
+/// branch, since they need different numbers of rounds.
+#[inline(always)]
+pub(crate) fn sort_all<S: Simd>(simd: S, bin_words: usize, words: &mut [u64]) {
+    let mut planes = [u64x8::splat(simd, 0); MAX_BIN_WORDS];
+    let planes = &mut planes[HEADER_WORDS..bin_words];
+    let mut eights = words.chunks_exact_mut(8 * bin_words);
+    for bins in &mut eights {
+        let followed = eight(|bin| Bin(&bins[bin * bin_words..][..bin_words]).followed());
+        for (word, plane) in (HEADER_WORDS..).zip(&mut *planes) {
+            *plane = u64x8::load_array(simd, eight(|bin| bins[bin * bin_words + word]));
+        }
+        sort_runs(u64x8::load_array(simd, followed), planes);
+        for (word, plane) in (HEADER_WORDS..).zip(&*planes) {
+            eight(|bin| bins[bin * bin_words + word] = plane[bin]);
+        }
+    }
+    for words in eights.into_remainder().chunks_exact_mut(bin_words) {
+        Bin(words).sort();
+    }
 }
 
 impl<W: Deref<Target = [u64]>> Bin<W> {
@@ -36,17 +120,6 @@ impl<W: Deref<Target = [u64]>> Bin<W> {
     #[inline(always)]
     fn followed(&self) -> u64 {
         low_bits(self.len()) & !self.0[RUN_ENDS]
-    }
-
-    /// The slots whose remainder is greater than the next in their run.
-    #[inline(always)]
-    fn out_of_order(&self) -> u64 {
-        // Planes go from the lowest digit up, so the highest digit that differs decides.
-        let compare = |greater: u64, &plane: &u64| {
-            let differs = plane ^ (plane >> 1);
-            (differs & plane) | (!differs & greater)
-        };
-        self.followed() & self.planes().iter().fold(0, compare)
     }
 
     /// The slots whose remainder equals the next in their run.
@@ -85,14 +158,15 @@ impl<W: Deref<Target = [u64]>> Bin<W> {
     }
 
     /// Checks that any words at all are a sorted bin, with at most [`MAX_COPIES`] of each entry.
+    #[inline(always)]
     pub(crate) fn check(&self) -> Result<(), &'static str> {
         if self.0[OCCUPIED].count_ones() != self.0[RUN_ENDS].count_ones() {
             Err("has more or fewer runs than occupied buckets")
-        } else if self.planes().iter().any(|plane| plane & !low_bits(self.len()) != 0) {
+        } else if self.planes().iter().fold(0, |used, plane| used | plane) > low_bits(self.len()) {
             Err("has bits set in an empty slot")
-        } else if self.out_of_order() != 0 {
+        } else if out_of_order(self.followed(), self.planes()) != 0 {
             Err("has a run that is out of order")
-        } else if longest_streak(self.repeated()) >= MAX_COPIES {
+        } else if has_long_streak(self.repeated()) {
             Err("has too many copies of a fingerprint")
         } else {
             Ok(())
@@ -131,22 +205,9 @@ impl<W: Deref<Target = [u64]>> Bin<W> {
 }
 
 impl<W: DerefMut<Target = [u64]>> Bin<W> {
-    /// Sorts every run at once, by swapping neighbours that are out of order until none are.
-    /// Runs are short, so a few rounds are enough.
+    /// Puts each run in order.
     #[inline(always)]
     pub(crate) fn sort(&mut self) {
-        loop {
-            let out_of_order = self.out_of_order();
-            if out_of_order == 0 {
-                return;
-            }
-            // Two swaps cannot share a slot. Where they would, the one at the odd slot waits.
-            let even = out_of_order & EVEN_SLOTS;
-            let swaps = out_of_order & !(even << 1 | even >> 1);
-            for plane in &mut self.0[HEADER_WORDS..] {
-                let differs = (*plane ^ *plane >> 1) & swaps;
-                *plane ^= differs | differs << 1;
-            }
-        }
+        sort_runs(self.followed(), &mut self.0[HEADER_WORDS..]);
     }
 }

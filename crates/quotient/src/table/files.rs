@@ -6,31 +6,34 @@
 use alloc::vec::Vec;
 use core::iter;
 
-use bloomlab_core::Error;
 use bloomlab_core::kit::{Decoder, Encoder, corrupt};
+use bloomlab_core::{Error, dispatch};
 
 use super::{MAX_SURPLUS, Table};
-use crate::bins::Bin;
+use crate::bins::{Bin, sort_all};
 use crate::shape::{Fingerprint, MAX_COPIES, Shape};
 
-/// How many words, or items of a list, are written or read at once.
-const PIECE: usize = 1024;
+/// About how many words are written at once: 256 KiB.
+const PIECE_WORDS: usize = 1 << 15;
+
+/// How many items of a list are read at once.
+const PIECE_ITEMS: usize = 1024;
 
 impl Table {
     pub(crate) fn encode(&self, encoder: &mut Encoder<'_>) -> Result<(), Error> {
-        let mut out = WordWriter { encoder, piece: Vec::new() };
-        out.write(&[self.shape.remainder_bits.into()])?;
-        self.sorted_bins().try_for_each(|Bin(words)| out.write(&words))?;
-        out.write(self.padding())?;
-
-        out.write(&[self.spare.iter().count() as u64])?;
-        self.spare.iter().try_for_each(|fingerprint| out.write(&[fingerprint]))?;
+        encoder.word(self.shape.remainder_bits.into())?;
+        let (mut piece, bin_words) = (Vec::new(), self.shape.bin_words());
+        // The padding after the last bin is zeros, which sorting leaves alone.
+        for words in self.words().chunks(PIECE_WORDS.next_multiple_of(8 * bin_words)) {
+            piece.extend_from_slice(words);
+            dispatch!(self.level(), simd => self.shape.specialised(#[inline(always)] |s| sort_all(simd, s.bin_words(), &mut piece)));
+            write_piece(encoder, &mut piece)?;
+        }
+        write_list(encoder, self.spare.iter().count(), self.spare.iter())?;
 
         let mut surplus: Vec<[u64; 2]> = self.surplus.iter().map(|(&of, &by)| [of, by]).collect();
         surplus.sort_unstable();
-        out.write(&[surplus.len() as u64])?;
-        surplus.iter().try_for_each(|pair| out.write(pair))?;
-        out.flush()
+        write_list(encoder, surplus.len(), surplus.into_iter().flatten())
     }
 
     pub(crate) fn decode(full_size: Shape, decoder: &mut Decoder<'_>) -> Result<Self, Error> {
@@ -43,7 +46,7 @@ impl Table {
 
         let mut table = Self::with_lines(shape, full_size, decoder.lines(shape.lines())?)?;
         table.words_mut().iter_mut().for_each(|word| *word = u64::from_le(*word));
-        table.check_bins()?;
+        dispatch!(table.level(), _ => table.check_bins())?;
 
         let mut previous = None;
         read_list(decoder, |[fingerprint]| {
@@ -68,6 +71,7 @@ impl Table {
     }
 
     /// Checks the bins, and counts the copies in them.
+    #[inline(always)]
     fn check_bins(&mut self) -> Result<(), Error> {
         let mut stored = 0;
         for (number, bin) in (0..).zip(self.bins()) {
@@ -122,23 +126,28 @@ impl Table {
     }
 }
 
-/// Gathers words into pieces, since the encoder has no buffer.
-struct WordWriter<'a, 'b> {
-    encoder: &'a mut Encoder<'b>,
-    piece: Vec<[u8; 8]>,
+/// Writes the words of `piece`, and empties it.
+fn write_piece(encoder: &mut Encoder<'_>, piece: &mut Vec<u64>) -> Result<(), Error> {
+    piece.iter_mut().for_each(|word| *word = word.to_le());
+    encoder.write(bytemuck::cast_slice(piece))?;
+    piece.clear();
+    Ok(())
 }
 
-impl WordWriter<'_, '_> {
-    fn write(&mut self, words: &[u64]) -> Result<(), Error> {
-        self.piece.extend(words.iter().map(|word| word.to_le_bytes()));
-        if self.piece.len() >= PIECE { self.flush() } else { Ok(()) }
+/// Writes the length of a list, and the words of its items.
+fn write_list(
+    encoder: &mut Encoder<'_>,
+    len: usize,
+    words: impl Iterator<Item = u64>,
+) -> Result<(), Error> {
+    let mut piece = alloc::vec![len as u64];
+    for word in words {
+        piece.push(word);
+        if piece.len() == PIECE_WORDS {
+            write_piece(encoder, &mut piece)?;
+        }
     }
-
-    fn flush(&mut self) -> Result<(), Error> {
-        self.encoder.write(self.piece.as_flattened())?;
-        self.piece.clear();
-        Ok(())
-    }
+    write_piece(encoder, &mut piece)
 }
 
 /// Reads a length, and hands that many items of `WORDS` words to `load`. The length is untrusted,
@@ -148,9 +157,9 @@ fn read_list<const WORDS: usize>(
     mut load: impl FnMut([u64; WORDS]) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let mut left = decoder.word()?;
-    let mut buffer = [[[0; 8]; WORDS]; PIECE];
+    let mut buffer = [[[0; 8]; WORDS]; PIECE_ITEMS];
     while left > 0 {
-        let piece = &mut buffer[..left.min(PIECE as u64) as usize];
+        let piece = &mut buffer[..left.min(PIECE_ITEMS as u64) as usize];
         decoder.read(piece.as_flattened_mut().as_flattened_mut())?;
         piece.iter().try_for_each(|item| load(item.map(u64::from_le_bytes)))?;
         left -= piece.len() as u64;
