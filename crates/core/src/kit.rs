@@ -29,7 +29,7 @@ pub use crate::lines::{LINE_BITS, Line, Lines};
 pub use crate::membership::contains_iter;
 #[cfg(feature = "rayon")]
 pub use crate::parallel::{
-    Tasks, par_contains_many, par_digests, par_probes, region_blocks, sorted::Sorted,
+    par_contains_many, par_digests, par_probes, probes::Probes, region_blocks,
 };
 pub use crate::prober::{Probe, Prober};
 pub use crate::several::{Pending, any_contains, any_contains_many, joint_health};

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use bloomlab_blocked::Blocked;
-use bloomlab_core::kit::{Line, Prober, Tasks, par_probes, region_blocks};
+use bloomlab_core::kit::{Line, Prober, Probes, par_probes, region_blocks};
 use bloomlab_core::{Key, dispatch};
 use rayon::prelude::*;
 
@@ -18,8 +18,8 @@ pub(crate) fn insert(
     keys: &[impl Key + Sync],
 ) -> bool {
     let size = region_blocks(present.len());
-    par_probes::<Blocked>(prober, size, keys, |tasks| {
-        count_regions(prober, present, counts, size, tasks)
+    par_probes::<Blocked>(prober, size, keys, |probes| {
+        count_regions(prober, present, counts, size, probes)
     })
 }
 
@@ -30,7 +30,7 @@ fn count_regions(
     present: &mut [Line],
     counts: &mut Counts,
     size: usize,
-    tasks: Tasks<'_>,
+    probes: Probes<'_>,
 ) {
     let mut regions: Vec<_> =
         present.chunks_mut(size).map(|present| (present, Vec::new())).collect();
@@ -41,19 +41,16 @@ fn count_regions(
     }
     let count = |(region, (present, mut planes)): (usize, (&mut [_], Vec<_>))| {
         let mut overflowed = Vec::new();
-        tasks(&mut |task| {
-            dispatch!(prober.level(), simd => task.visit::<Blocked>(
-                prober,
-                region,
-                region * size,
-                fetch_all(present, &mut planes),
-                #[inline(always)]
-                |probe| {
-                    let overflow = |counters| overflowed.push((counters, region * size + probe.block));
-                    kernels::increment(simd, present, &mut planes, probe, overflow);
-                },
-            ));
-        });
+        dispatch!(prober.level(), simd => probes.visit::<Blocked>(
+            simd,
+            region,
+            fetch_all(present, &mut planes),
+            #[inline(always)]
+            |probe| {
+                let overflow = |counters| overflowed.push((counters, region * size + probe.block));
+                kernels::increment(simd, present, &mut planes, probe, overflow);
+            },
+        ));
         overflowed
     };
     let overflowed: Vec<_> = regions.into_par_iter().enumerate().map(count).collect();

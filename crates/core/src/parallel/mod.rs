@@ -9,17 +9,19 @@
 //! So no thread handles another's keys. The steps overlap: while one run of keys is being inserted,
 //! which waits for memory, the next is being sorted, which does not.
 //!
-//! Passing probes from core to core costs about as much as sorting an integer's four times over. So
-//! up to four threads each sort all the integers themselves, and skip what is not in their region.
+//! Passing a probe from core to core costs about as much as looking at an integer four times. So up
+//! to four threads each look at all the integers, and pick out the probes of their own region.
 
-pub(crate) mod sorted;
+pub(crate) mod probes;
+mod sorted;
 
 use alloc::vec::Vec;
 
 use bytemuck::must_cast_slice_mut;
 use rayon::prelude::*;
 
-use self::sorted::Sorted;
+use self::probes::{Probes, Source};
+use self::sorted::{Sorted, gather, select};
 use crate::batch::{assert_same_length, text, unread};
 use crate::cpu::{LAST_CACHE_BYTES, Prefetcher};
 use crate::layout::Layout;
@@ -30,15 +32,11 @@ use crate::{Key, Membership, dispatch};
 /// Keys, or probes, in one task: enough to dwarf handing the task over.
 const TASK: usize = 1 << 13;
 
-/// Up to this many threads, each sorts all of a batch of integers for itself.
+/// Up to this many threads, each picks its probes from all of a batch of integers.
 const FEW_THREADS: usize = 4;
 
 /// Past this many threads, memory sets the pace.
 const MOST_THREADS: usize = 64;
-
-/// The sorted probes of a run of keys. Each region's thread calls it, to be shown one task's probes
-/// after another.
-pub type Tasks<'a> = &'a (dyn Fn(&mut dyn FnMut(&Sorted)) + Sync);
 
 /// Does as `filter.contains_many`, on rayon's threads.
 #[track_caller]
@@ -68,7 +66,7 @@ pub fn par_probes<L: Layout>(
     prober: Prober,
     region_blocks: usize,
     keys: &[impl Key + Sync],
-    mut insert: impl FnMut(Tasks<'_>) + Send,
+    mut insert: impl FnMut(Probes<'_>) + Send,
 ) -> bool {
     // The first unit of each region, and the least stepped state that draws it.
     let region_units = region_blocks as u64 * u64::from(64 * L::WORDS) / L::UNIT_BITS;
@@ -76,14 +74,14 @@ pub fn par_probes<L: Layout>(
     let least_state = |unit| (u128::from(unit) << 64).div_ceil(prober.range.into()) as u64;
     let thresholds: Vec<_> = borders.map(least_state).collect();
 
+    let mut insert = |source: Source<'_>| insert(Probes { prober, region_blocks, source });
+
     if threads() <= FEW_THREADS && threads_pay(keys) && !text::are_text(keys) {
         for keys in keys.chunks(64 * TASK) {
-            insert(&|visit| {
-                let mut task = Sorted::default();
-                for keys in keys.chunks(TASK / prober.probes as usize) {
-                    task.refill::<L>(prober, &thresholds, keys);
-                    visit(&task);
-                }
+            insert(&|region, visit| {
+                let least = region.checked_sub(1).map_or(0, |border| thresholds[border]);
+                let greatest = thresholds.get(region).map_or(u64::MAX, |next| next - 1);
+                select::<L>(prober, least..=greatest, keys, visit);
             });
         }
         return true;
@@ -93,11 +91,12 @@ pub fn par_probes<L: Layout>(
     let task_keys = TASK * (threads() / 2).clamp(1, 4) / prober.probes as usize;
     let sort = |keys: &[_], tasks: &mut Vec<Sorted>| {
         tasks.resize_with(keys.len().div_ceil(task_keys), Sorted::default);
-        (keys.par_chunks(task_keys).zip(tasks))
-            .for_each(|(keys, task)| task.refill::<L>(prober, &thresholds, keys));
+        (keys.par_chunks(task_keys).zip(tasks)).for_each_init(Vec::new, |scratch, (keys, task)| {
+            task.refill::<L>(prober, &thresholds, keys, scratch)
+        });
     };
     overlapped(keys, task_keys * threads().max(16), sort, |tasks| {
-        insert(&|visit| tasks.iter().for_each(visit))
+        insert(&|region, visit| gather(tasks, region, visit))
     })
 }
 
@@ -150,19 +149,16 @@ pub(crate) fn insert<L: Layout>(
         });
     }
     let size = region_blocks(blocks.len());
-    par_probes::<L>(prober, size, keys, |tasks| {
+    par_probes::<L>(prober, size, keys, |probes| {
         blocks.par_chunks_mut(size).enumerate().for_each(|(region, blocks)| {
             let memory = Prefetcher::new(blocks);
-            tasks(&mut |task| {
-                dispatch!(prober.level(), simd => task.visit::<L>(
-                    prober,
-                    region,
-                    region * size,
-                    |block| memory.fetch(block),
-                    #[inline(always)]
-                    |probe| _ = L::set(simd, &mut blocks[probe.block], probe.positions),
-                ));
-            });
+            dispatch!(prober.level(), simd => probes.visit::<L>(
+                simd,
+                region,
+                |block| memory.fetch(block),
+                #[inline(always)]
+                |probe| _ = L::set(simd, &mut blocks[probe.block], probe.positions),
+            ));
         });
     })
 }

@@ -6,23 +6,23 @@
 //! quicksort. Vectors split eight at a time, which is faster than appending each to a list.
 
 use alloc::vec::Vec;
-use core::ops::Range;
+use core::ops::{Range, RangeInclusive};
 
 use fearless_simd::{prelude::*, u64x8};
 
 use crate::batch::eight::{start_eight, step};
 use crate::batch::pack::pack_values;
-use crate::batch::ring::{AHEAD, ring};
-use crate::batch::{Unread, unread};
+use crate::cpu::Prefetcher;
 use crate::hash::{STEP, State};
 use crate::layout::Layout;
-use crate::prober::{Probe, Prober};
+use crate::prober::Prober;
+use crate::spec::MAX_HASHES;
 use crate::{Key, dispatch};
 
 /// One task's probes. Each is kept as the state that it is drawn from, which is half the size of
 /// the probe itself.
 #[derive(Debug, Default)]
-pub struct Sorted {
+pub(super) struct Sorted {
     states: Vec<u64>,
     /// Where each region's states start, and after those, where the last region's end.
     starts: Vec<usize>,
@@ -36,12 +36,14 @@ impl Sorted {
         prober: Prober,
         thresholds: &[u64],
         keys: &[impl Key],
+        scratch: &mut Vec<u64>,
     ) {
         let count = keys.len() * prober.probes as usize;
         self.states.resize(count, 0);
         dispatch!(prober.level(), simd => fill::<L>(simd, prober, keys, &mut self.states));
+        scratch.resize(count.max(scratch.len()), 0);
         self.starts.clear();
-        self.sort(prober, 0..count, thresholds, &mut alloc::vec![0; count]);
+        self.sort(prober, 0..count, thresholds, &mut scratch[..count]);
         self.starts.push(count);
     }
 
@@ -62,36 +64,49 @@ impl Sorted {
         self.sort(prober, part.start + below..part.end, upper, scratch);
     }
 
-    /// Calls `visit` on the probes in region number `region`, having called `fetch` on their blocks
-    /// well before. Both are given blocks that count from the region's `first_block`.
-    #[inline(always)]
-    pub fn visit<L: Layout>(
-        &self,
-        prober: Prober,
-        region: usize,
-        first_block: usize,
-        fetch: impl Fn(usize),
-        mut visit: impl FnMut(Probe),
-    ) {
-        let states = &self.states[self.starts[region]..self.starts[region + 1]];
-        ring(
-            &mut [Probe::default(); AHEAD],
-            1,
-            states,
-            &mut unread(states.len()),
-            #[inline(always)]
-            |&state, slot| {
-                let probe = L::locate(&mut State(state), prober.range);
-                slot[0] = Probe { block: probe.block - first_block, ..probe };
-                fetch(slot[0].block);
-            },
-            #[inline(always)]
-            |slot| {
-                visit(slot[0]);
-                Unread
-            },
-        );
+    /// The states of the probes in region number `region`.
+    fn region(&self, region: usize) -> &[u64] {
+        &self.states[self.starts[region]..self.starts[region + 1]]
     }
+}
+
+/// Shows `visit` the states of each task's probes in region number `region`. They are in the caches of
+/// other cores, so the next task's are prefetched meanwhile.
+pub(super) fn gather(tasks: &[Sorted], region: usize, visit: &mut dyn FnMut(&[u64])) {
+    for (number, task) in tasks.iter().enumerate() {
+        let mut next = tasks.get(number + 1).map_or(&[][..], |next| next.region(region)).chunks(8);
+        for states in task.region(region).chunks(64) {
+            next.by_ref().take(8).for_each(|line| Prefetcher::new(line).fetch(0));
+            visit(states);
+        }
+    }
+}
+
+/// Shows `visit` the states of those probes of `keys` that step into `wanted`. It takes so few keys at a
+/// time that the prefetches which `visit` started are still under way.
+pub(super) fn select<L: Layout>(
+    prober: Prober,
+    wanted: RangeInclusive<u64>,
+    keys: &[impl Key],
+    visit: &mut dyn FnMut(&[u64]),
+) {
+    let (mut states, probes) = ([0; 8 * MAX_HASHES as usize], prober.probes as usize);
+    let (least, span) = (*wanted.start(), wanted.end() - wanted.start());
+    dispatch!(prober.level(), simd => {
+        for keys in keys.chunks(8 * (MAX_HASHES as usize / probes).min(12)) {
+            let (count, mut kept) = (keys.len() * probes, 0);
+            fill::<L>(simd, prober, keys, &mut states[..count]);
+            for group in 0..count.div_ceil(8) {
+                let eight = states.as_chunks().0[group];
+                let offsets = step(u64x8::load_array(simd, eight)) - least;
+                let real = u8::MAX >> (8 * group + 8).saturating_sub(count);
+                let keep = offsets.simd_le(span).to_bitmask() as u8 & real;
+                pack_values(simd, keep, eight, &mut states[kept..][..8]);
+                kept += keep.count_ones() as usize;
+            }
+            visit(&states[..kept]);
+        }
+    });
 }
 
 /// Writes the states of all keys' first probes, then those of their second, and so on.

@@ -26,7 +26,10 @@ impl Table {
         // The padding after the last bin is zeros, which sorting leaves alone.
         for words in self.words().chunks(PIECE_WORDS.next_multiple_of(8 * bin_words)) {
             piece.extend_from_slice(words);
-            dispatch!(self.level(), simd => self.shape.specialised(#[inline(always)] |s| sort_all(simd, s.bin_words(), &mut piece)));
+            dispatch!(self.level(), simd => self.shape.specialised(
+                #[inline(always)]
+                |shape| sort_all(simd, shape.bin_words(), &mut piece),
+            ));
             write_piece(encoder, &mut piece)?;
         }
         write_list(encoder, self.spare.iter().count(), self.spare.iter())?;
