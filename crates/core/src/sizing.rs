@@ -72,24 +72,32 @@ pub(crate) fn fewest_bits(keys: u64, rate: f64) -> Result<u64, Error> {
 
 /// As [`for_rate`], for a caller who has already allowed for digests that collide.
 pub(crate) fn for_bitmap_rate<L: Layout>(keys: u64, rate: f64) -> Result<Geometry, Error> {
-    let holds = |units: u64, hashes| {
-        bitmap_rate::<L>(Geometry { bits: units * L::UNIT_BITS, hashes }, keys) <= rate
-    };
     let fewest = fewest_bits(keys, rate)?.div_ceil(L::UNIT_BITS).max(1);
-    let smallest = |hashes| least(fewest, MAX_BITS / L::UNIT_BITS, |units| holds(units, hashes));
+    let smallest = |hashes| least(fewest, MAX_BITS / L::UNIT_BITS, |units| holds::<L>(keys, rate, hashes, units));
 
     let ideal_hashes = -libm::log2(rate) as u32;
     let mut hashes = (ideal_hashes / L::WORDS * L::WORDS).clamp(L::WORDS, MAX_HASHES);
     let mut units = smallest(hashes).ok_or(Error::Allocation { bytes: (MAX_BITS / 8).into() })?;
     while hashes < MAX_HASHES {
         let target = (units as f64 * WORTHWHILE) as u64;
-        if target < fewest || !holds(target, hashes + L::WORDS) {
+        if target < fewest || !holds::<L>(keys, rate, hashes + L::WORDS, target) {
             break;
         }
         hashes += L::WORDS;
         units = smallest(hashes).unwrap_or(target);
     }
     Ok(Geometry { bits: units * L::UNIT_BITS, hashes })
+}
+
+/// The smallest geometry in which keys make just one probe, if that has at most `most_bits`.
+pub(crate) fn with_one_probe<L: Layout>(keys: u64, rate: f64, most_bits: u64) -> Option<Geometry> {
+    let units = least(1, most_bits / L::UNIT_BITS, |units| holds::<L>(keys, rate, L::WORDS, units))?;
+    Some(Geometry { bits: units * L::UNIT_BITS, hashes: L::WORDS })
+}
+
+/// Whether a bitmap of `units` units keeps `rate` with `keys` keys in.
+fn holds<L: Layout>(keys: u64, rate: f64, hashes: u32, units: u64) -> bool {
+    bitmap_rate::<L>(Geometry { bits: units * L::UNIT_BITS, hashes }, keys) <= rate
 }
 
 /// The geometry with the lowest rate for `keys` keys, of those that `fit`.

@@ -44,7 +44,11 @@ pub(super) fn new_stage<L: Layout>(
         });
     }
     let share = unspent / step;
-    let geometry = sizing::for_bitmap_rate::<L>(capacity, share)?;
+    let smallest = sizing::for_bitmap_rate::<L>(capacity, share)?;
+    // A lookup asks every stage, and with one probe each it has no branch to mispredict. That is
+    // worth an eighth more memory.
+    let geometry = sizing::with_one_probe::<L>(capacity, share, smallest.bits + smallest.bits / 8)
+        .unwrap_or(smallest);
     let spec = Spec { geometry, seed, capacity, rate: share };
     Ok(Filter::from_parts(spec, Bitmap::new(geometry.bits)?))
 }
