@@ -9,7 +9,7 @@ use criterion::Criterion;
 
 use crate::support::{RATE, SIZES, bench, group, timed};
 
-/// A batch of up to 8 keys should cost no more than single calls do.
+/// A batch should cost no more than as many single calls do, in the same loop of the caller's.
 const BATCH_SIZES: [usize; 7] = [1, 2, 3, 4, 8, 64, BATCH];
 
 /// The variants have the same calls, but no trait has them all.
@@ -50,8 +50,18 @@ macro_rules! calls {
             black_box(filter.contains_iter(keys).filter(|&present| present).count());
         });
         for batch in BATCH_SIZES {
+            add(&format!("insert/singles by {batch}"), &|filter, keys, _| {
+                for keys in keys.chunks(batch) {
+                    keys.iter().for_each(|key| _ = filter.insert(key));
+                }
+            });
             add(&format!("insert/batch of {batch}"), &|filter, keys, _| {
                 keys.chunks(batch).for_each(|keys| filter.insert_many(keys));
+            });
+            add(&format!("lookup/singles by {batch}"), &|filter, keys, present| {
+                for (keys, present) in keys.chunks(batch).zip(present.chunks_mut(batch)) {
+                    keys.iter().zip(present).for_each(|(key, it)| *it = filter.contains(key));
+                }
             });
             add(&format!("lookup/batch of {batch}"), &|filter, keys, present| {
                 let batches = keys.chunks(batch).zip(present.chunks_mut(batch));

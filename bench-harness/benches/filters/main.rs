@@ -3,6 +3,7 @@
 //! `cargo bench -p bench-harness -- 'mixed/random/100 K'` runs some of them.
 
 mod calls;
+mod cold_keys;
 mod corners;
 mod counting;
 mod files;
@@ -25,6 +26,7 @@ fn main() {
     subjects::all(&mut criterion);
     calls::all(&mut criterion);
     corners::all(&mut criterion);
+    cold_keys::all(&mut criterion);
     counting::all(&mut criterion);
     files::all(&mut criterion);
     small::all(&mut criterion);

@@ -73,7 +73,9 @@ pub(crate) fn fewest_bits(keys: u64, rate: f64) -> Result<u64, Error> {
 /// As [`for_rate`], for a caller who has already allowed for digests that collide.
 pub(crate) fn for_bitmap_rate<L: Layout>(keys: u64, rate: f64) -> Result<Geometry, Error> {
     let fewest = fewest_bits(keys, rate)?.div_ceil(L::UNIT_BITS).max(1);
-    let smallest = |hashes| least(fewest, MAX_BITS / L::UNIT_BITS, |units| holds::<L>(keys, rate, hashes, units));
+    let smallest = |hashes| {
+        least(fewest, MAX_BITS / L::UNIT_BITS, |units| holds::<L>(keys, rate, hashes, units))
+    };
 
     let ideal_hashes = -libm::log2(rate) as u32;
     let mut hashes = (ideal_hashes / L::WORDS * L::WORDS).clamp(L::WORDS, MAX_HASHES);
@@ -91,7 +93,8 @@ pub(crate) fn for_bitmap_rate<L: Layout>(keys: u64, rate: f64) -> Result<Geometr
 
 /// The smallest geometry in which keys make just one probe, if that has at most `most_bits`.
 pub(crate) fn with_one_probe<L: Layout>(keys: u64, rate: f64, most_bits: u64) -> Option<Geometry> {
-    let units = least(1, most_bits / L::UNIT_BITS, |units| holds::<L>(keys, rate, L::WORDS, units))?;
+    let units =
+        least(1, most_bits / L::UNIT_BITS, |units| holds::<L>(keys, rate, L::WORDS, units))?;
     Some(Geometry { bits: units * L::UNIT_BITS, hashes: L::WORDS })
 }
 

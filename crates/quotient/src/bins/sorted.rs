@@ -66,7 +66,8 @@ impl<S: Simd> Lanes for u64x8<S> {
 #[inline(always)]
 fn out_of_order<T: Lanes>(followed: T, planes: &[T]) -> T {
     // Planes go from the lowest digit up, so the highest digit that differs decides.
-    let mut greater = followed & 0;
+    // If none does, the slot keeps this 0.
+    let mut greater = !followed;
     for &plane in planes {
         let differs = plane ^ (plane >> 1);
         greater = (differs & plane) | (!differs & greater);

@@ -40,18 +40,3 @@ fn a_huge_classic_insert_sets_the_bits_that_small_ones_do() {
     assert!(catch_unwind(AssertUnwindSafe(|| cut_short.extend(failing))).is_err());
     assert_eq!(hits(&cut_short, 0..500 * 1024), 500 * 1024);
 }
-
-/// Such words are hashed out of order, but have to be inserted and answered in order.
-#[test]
-fn a_batch_of_short_words_does_as_single_calls() {
-    let word = |n: &u64| format!("{:1$}", n % 3000, 4 + (n % 3000 % 11) as usize);
-    for count in [255, 256, 257, 2048, 5001] {
-        let words: Vec<_> = random(0..2 * count).iter().map(word).collect();
-        let (keys, probes) = words.split_at(count as usize);
-        let [mut single, mut batch] = [(); 2].map(|()| BlockedFilter::new(3000, 0.01).unwrap());
-        let new = answers(keys.len(), |new| batch.insert_and_report(keys, new));
-        assert!(keys.iter().map(|key| single.insert(key)).eq(new) && batch == single);
-        let present = answers(probes.len(), |present| batch.contains_many(probes, present));
-        assert!(probes.iter().map(|key| single.contains(key)).eq(present));
-    }
-}

@@ -7,8 +7,10 @@ use proptest::prelude::*;
 use super::*;
 
 /// Around the points where a batch changes its method, laps its ring or starts a chunk.
-const LENGTHS: [usize; 21] =
-    [0, 1, 3, 15, 16, 17, 31, 32, 33, 42, 43, 49, 127, 128, 129, 131, 257, 1023, 1024, 1025, 4099];
+const LENGTHS: [usize; 23] = [
+    0, 1, 3, 15, 16, 17, 23, 24, 33, 39, 40, 43, 49, 120, 127, 128, 129, 131, 257, 1023, 1024,
+    1025, 4099,
+];
 
 #[test]
 fn all_calls_agree_with_the_oracle() {
@@ -50,6 +52,27 @@ fn all_calls_agree_with_the_oracle() {
         }
         oracle.assert_same(&paths[0][0]);
         assert!(paths.iter().flatten().all(|filter| *filter == paths[0][0]), "{empty:?}");
+    }
+}
+
+/// Text is hashed a chunk at a time, and short words out of order, but it has to be inserted and
+/// answered in order.
+#[test]
+fn a_batch_of_text_does_as_single_calls() {
+    let shapes =
+        [(255, 4, 3000), (256, 4, 3000), (2048, 0, 3000), (5001, 4, 3000), (5001, 60, 15_000_000)];
+    for (count, shortest, capacity) in shapes {
+        let text = |n: &u64| format!("{:1$}", n % 3000, shortest + (n % 3000 % 11) as usize);
+        let texts: Vec<_> = random(0..2 * count).iter().map(text).collect();
+        let (keys, probes) = texts.split_at(count as usize);
+        let [mut single, mut batch, mut reporting] =
+            [(); 3].map(|()| Filter::new(capacity, 0.01).unwrap());
+        batch.insert_many(keys);
+        let new = answers(keys.len(), |new| reporting.insert_and_report(keys, new));
+        assert!(keys.iter().map(|key| single.insert(key)).eq(new));
+        assert!(batch == single && reporting == single);
+        let present = answers(probes.len(), |present| batch.contains_many(probes, present));
+        assert!(probes.iter().map(|key| single.contains(key)).eq(present));
     }
 }
 
