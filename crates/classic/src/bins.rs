@@ -69,11 +69,12 @@ impl<'a> Binned<'a> {
     fn sort(&mut self, simd: impl Simd, keys: &[[impl Key; 8]]) {
         let prober = self.prober;
         let mut bits = [[0; 8]; LOCATED];
-        for keys in keys.chunks(LOCATED / prober.probes as usize) {
+        let run = LOCATED / prober.probes as usize;
+        for first in (0..keys.len()).step_by(run) {
             let targets = Words::new(self.words, prober.range);
             let mut count = 0;
-            for keys in keys {
-                let mut states = start_eight(simd, prober.seed, keys);
+            for i in first..keys.len().min(first + run) {
+                let mut states = start_eight(simd, prober.seed, &keys[i..]);
                 for _ in 0..prober.probes {
                     bits[count % LOCATED] = targets.draw(simd, &mut states).1;
                     count += 1;

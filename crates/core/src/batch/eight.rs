@@ -7,6 +7,7 @@
 use fearless_simd::{prelude::*, u64x8};
 
 use super::prefetch_keys_after;
+use super::text::prefetch_text_after;
 use crate::Key;
 use crate::hash::{FOLD, MixedSeed, STEP, State};
 
@@ -57,12 +58,13 @@ pub fn eight<T>(mut f: impl FnMut(usize) -> T) -> [T; 8] {
     [f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)]
 }
 
-/// [`MixedSeed::start`] for each key.
+/// [`MixedSeed::start`] for the first eight of `keys`. Those that follow are prefetched.
 #[inline(always)]
-pub fn start_eight<S: Simd>(simd: S, seed: MixedSeed, keys: &[impl Key; 8]) -> Eight {
+pub fn start_eight<S: Simd>(simd: S, seed: MixedSeed, keys: &[[impl Key; 8]]) -> Eight {
     prefetch_keys_after(keys, 0);
     let mut digests = [0; 8];
-    for (digest, key) in digests.iter_mut().zip(keys) {
+    for (i, (digest, key)) in digests.iter_mut().zip(&keys[0]).enumerate() {
+        prefetch_text_after(keys.as_flattened(), i);
         *digest = key.digest();
     }
     if !multiplies_well(simd) {

@@ -132,7 +132,7 @@ impl<'a, S: Simd, Block, Locate: Fn(&mut Eight) -> Group<'a, Block>> Locator<'a,
             keys.len(),
             &mut present[..keys.len()],
             #[inline(always)]
-            |_, i, slot| self.fill(&mut start_eight(self.simd, self.seed, &keys[i]), slot),
+            |_, i, slot| self.fill(&mut start_eight(self.simd, self.seed, &keys[i..]), slot),
             #[inline(always)]
             |present, i, slot| present[i] = all_pass(slot, &test).to_array(),
         );
@@ -163,7 +163,7 @@ where
         new: &mut [[A; 8]],
         set: impl Fn(&mut Block, u64) -> bool,
     ) {
-        let (mut unlocated, mut states, mut left) = (keys.iter(), [0; 8], 0);
+        let (mut unlocated, mut states, mut left) = (keys, [0; 8], 0);
         let (mut held, mut holding, mut done) = ([Group::blank(self.any_block); MOST], 0, 0);
         self.ring::<1, _>(
             keys.len() * probes,
@@ -171,8 +171,8 @@ where
             #[inline(always)]
             |_, _, slot| {
                 if left == 0 || probes == 1 {
-                    let keys = unlocated.next().expect("the groups were counted");
-                    (states, left) = (start_eight(self.simd, self.seed, keys), probes);
+                    (states, left) = (start_eight(self.simd, self.seed, unlocated), probes);
+                    unlocated = &unlocated[1..];
                 }
                 left -= 1;
                 self.fill(&mut states, slot);

@@ -62,8 +62,8 @@ impl Candidates<'_> {
     #[inline(always)]
     fn refill(&mut self, simd: impl Simd, seed: MixedSeed, keys: &[impl Key]) {
         let (groups, rest) = keys.as_chunks::<8>();
-        for (states, keys) in self.states.as_chunks_mut().0.iter_mut().zip(groups) {
-            *states = start_eight(simd, seed, keys);
+        for (i, states) in self.states.as_chunks_mut().0[..groups.len()].iter_mut().enumerate() {
+            *states = start_eight(simd, seed, &groups[i..]);
         }
         for (state, key) in self.states[8 * groups.len()..].iter_mut().zip(rest) {
             *state = seed.start(key.digest()).0;

@@ -1,7 +1,7 @@
 //! Batches of text and bytes, which are hashed in a pass of their own.
 //!
-//! That is faster than hashing among the probes, even past the cache. It also lets the pass prefetch
-//! the text, which in a `Vec<String>` can be anywhere in memory.
+//! That is a little faster than hashing among the probes, even past the cache. The text is
+//! prefetched, since in a `Vec<String>` it can be anywhere in memory.
 
 use crate::Key;
 use crate::cpu::Prefetcher;
@@ -29,6 +29,12 @@ pub(crate) fn are_text(keys: &[impl Key]) -> bool {
 #[inline(always)]
 pub fn prefetch_after(keys: &[impl Key], index: usize) {
     super::prefetch_keys_after(keys, index);
+    prefetch_text_after(keys, index);
+}
+
+/// As [`prefetch_after`], for the text alone.
+#[inline(always)]
+pub(super) fn prefetch_text_after(keys: &[impl Key], index: usize) {
     if let Some(text) = keys.get(index + AHEAD).and_then(Key::text) {
         // That is every line of up to 128 bytes. In longer text the CPU finds the rest by itself.
         for offset in [0, text.len() / 2, text.len()] {
@@ -46,6 +52,12 @@ pub(crate) fn digests(keys: &[impl Key]) -> impl Iterator<Item = u64> {
     })
 }
 
+/// Fills `places` with the digests of the first of `keys`.
+#[inline(always)]
+pub(crate) fn hash_into(keys: &[impl Key], places: &mut [u64]) {
+    places.iter_mut().zip(digests(keys)).for_each(|(place, digest)| *place = digest);
+}
+
 /// Hands `batch` the digests of `keys`, some at a time, with their answers.
 pub(crate) fn hash_first<A>(
     keys: &[impl Key],
@@ -60,7 +72,7 @@ pub(crate) fn hash_first<A>(
                 hash_in_order_of_length(&keys[run * RUN..], buffer);
             }
         } else {
-            buffer.iter_mut().zip(digests(keys)).for_each(|(place, digest)| *place = digest);
+            hash_into(keys, buffer);
         }
         batch(buffer, answers);
     }

@@ -55,7 +55,9 @@ pub fn par_contains_many(
 /// false, having done nothing, if threads would not repay their start.
 pub fn par_digests(keys: &[impl Key + Sync], mut insert: impl FnMut(&[u64]) + Send) -> bool {
     let hash = |keys: &[_], digests: &mut Vec<u64>| {
-        keys.par_iter().with_min_len(TASK).map(Key::digest).collect_into_vec(digests);
+        digests.resize(keys.len(), 0);
+        (keys.par_chunks(TASK).zip(digests.par_chunks_mut(TASK)))
+            .for_each(|(keys, digests)| text::hash_into(keys, digests));
     };
     overlapped(keys, TASK * 4 * threads(), hash, |digests| insert(digests))
 }

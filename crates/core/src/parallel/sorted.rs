@@ -114,8 +114,8 @@ pub(super) fn select<L: Layout>(
 fn fill<L: Layout>(simd: impl Simd, prober: Prober, keys: &[impl Key], states: &mut [u64]) {
     let (mut earlier, later) = states.split_at_mut(keys.len());
     let ((groups, rest), (group_states, last_states)) = (keys.as_chunks(), earlier.as_chunks_mut());
-    for (states, keys) in group_states.iter_mut().zip(groups) {
-        *states = start_eight(simd, prober.seed, keys);
+    for (i, states) in group_states.iter_mut().enumerate() {
+        *states = start_eight(simd, prober.seed, &groups[i..]);
     }
     for (state, key) in last_states.iter_mut().zip(rest) {
         *state = prober.start(key).0;
