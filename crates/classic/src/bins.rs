@@ -6,12 +6,11 @@
 //! four probes for each line of its region, so one fetch of a line serves them all.
 
 use alloc::vec::Vec;
-use core::mem;
+use core::slice;
 
 use bloomlab_core::kit::{LINE_BITS, Lines, MAX_HASHES, Prefetcher, Prober, start_eight};
 use bloomlab_core::{Key, dispatch};
 use bytemuck::{cast_slice, cast_slice_mut};
-use fearless_simd::Simd;
 
 use crate::bits::Word;
 use crate::group::Words;
@@ -23,100 +22,111 @@ const REGION_BITS: u64 = 1 << 22;
 const REGION_BYTES: usize = (REGION_BITS / 8) as usize;
 const REGION_LINES: usize = (REGION_BITS / LINE_BITS) as usize;
 
-/// The probes in a full bin, each a `u32`: just under a quarter of the region's size. It is not a
-/// power of two, or all the bins would compete for the same few sets of the cache.
-const BIN: usize = REGION_BYTES / 4 / 4 - 48;
-
 /// A smaller bitmap is in the last cache so often that sorting gains nothing.
 const LEAST_BITS: u64 = 8 * (96 << 20);
 
 /// How many groups of eight probes are located at once, before they go to their bins.
 const LOCATED: usize = MAX_HASHES as usize;
 
-/// A bitmap, and probes that wait to be made in it. The last are made when it is dropped, so none
-/// is lost even if the caller's iterator panics.
-pub(crate) struct Binned<'a> {
-    prober: Prober,
-    words: &'a mut [Word],
-    /// Each bin's probes, as bit numbers within its region.
-    bins: Lines,
-    /// How many probes each bin holds.
-    fills: Vec<u32>,
+/// The most threads that fill bins at once. Each of their bins has to hold all that is located at once.
+#[cfg(feature = "rayon")]
+const MOST_SETS: usize = REGION_BYTES / 4 / 4 / (8 * LOCATED) - 2;
+
+/// The fewest keys on which bins save time, if any. They take fresh memory and a pass over the whole
+/// bitmap, so a batch needs eight probes for each of its lines.
+pub(crate) fn least_keys(prober: Prober) -> Option<usize> {
+    let keys = 8 * (prober.range / LINE_BITS) / u64::from(prober.probes);
+    (prober.range >= LEAST_BITS).then_some(keys as usize)
 }
 
-impl<'a> Binned<'a> {
-    /// The fewest keys on which bins save time, if any. They take fresh memory and a pass over the whole
-    /// bitmap, so a batch needs eight probes for each of its lines.
-    pub(crate) fn least_keys(prober: Prober) -> Option<usize> {
-        let keys = 8 * (prober.range / LINE_BITS) / u64::from(prober.probes);
-        (prober.range >= LEAST_BITS).then_some(keys as usize)
+/// A bin for each region.
+struct Bins {
+    /// Each bin's probes, as bit numbers within its region.
+    probes: Lines,
+    /// How many probes each bin holds, and how many it can.
+    fills: Vec<u32>,
+    room: usize,
+}
+
+impl Bins {
+    /// One of `sets` sets, which together take under a quarter of the bitmap's size. `None` if that
+    /// cannot be had.
+    fn new(prober: Prober, sets: usize) -> Option<Self> {
+        // With an odd number of lines in each, the bins do not compete for the same sets of the cache.
+        let (count, lines) =
+            (prober.range.div_ceil(REGION_BITS), (REGION_LINES / 4 / sets - 2) | 1);
+        let probes = Lines::zeroed(count * lines as u64).ok()?;
+        Some(Self { probes, fills: alloc::vec![0; count as usize], room: 16 * lines })
     }
 
-    /// `None` if the memory for the bins cannot be had.
-    pub(crate) fn new(prober: Prober, words: &'a mut [Word]) -> Option<Self> {
-        let count = prober.range.div_ceil(REGION_BITS) as usize;
-        let bins = Lines::zeroed((count * BIN).div_ceil(16) as u64).ok()?;
-        Some(Self { prober, words, bins, fills: alloc::vec![0; count] })
+    fn clear(&mut self) {
+        self.fills.fill(0);
     }
 
-    pub(crate) fn insert(&mut self, keys: &[impl Key]) {
-        let (groups, rest) = keys.as_chunks();
-        dispatch!(self.prober.level(), simd => self.sort(simd, groups));
-        rest.iter().for_each(|key| _ = insert::one(self.prober, self.words, key));
-    }
-
-    #[inline(always)]
-    fn sort(&mut self, simd: impl Simd, keys: &[[impl Key; 8]]) {
-        let prober = self.prober;
-        let mut bits = [[0; 8]; LOCATED];
-        let run = LOCATED / prober.probes as usize;
-        for first in (0..keys.len()).step_by(run) {
-            let targets = Words::new(self.words, prober.range);
-            let mut count = 0;
-            for i in first..keys.len().min(first + run) {
-                let mut states = start_eight(simd, prober.seed, &keys[i..]);
-                for _ in 0..prober.probes {
-                    bits[count % LOCATED] = targets.draw(simd, &mut states).1;
-                    count += 1;
+    /// Takes the probes of `keys` until a bin is full, and returns the keys that are left. Some
+    /// probes of those may have been taken, but making a probe twice does no harm.
+    fn take<'k, K: Key>(
+        &mut self,
+        prober: Prober,
+        words: &[Word],
+        mut keys: &'k [[K; 8]],
+    ) -> &'k [[K; 8]] {
+        let (targets, mut bits) = (Words::new(words, prober.range), [[0; 8]; LOCATED]);
+        dispatch!(prober.level(), simd => {
+            while !keys.is_empty() {
+                let (run, mut count) = (keys.len().min(LOCATED / prober.probes as usize), 0);
+                for i in 0..run {
+                    let mut states = start_eight(simd, prober.seed, &keys[i..]);
+                    for _ in 0..prober.probes {
+                        bits[count % LOCATED] = targets.draw(simd, &mut states).1;
+                        count += 1;
+                    }
                 }
+                if !self.append(bits[..count].as_flattened()) {
+                    break;
+                }
+                keys = &keys[run..];
             }
-            let mut waiting = bits[..count].as_flattened();
-            while let Some(rest) = self.append(waiting) {
-                self.sweep();
-                waiting = rest;
-            }
-        }
+            keys
+        })
     }
 
-    /// Puts `bits` in their bins. If one fills a bin, it stops, and returns those that follow.
+    /// Puts `bits` in their bins, and tells whether all found room.
     #[inline(always)]
-    fn append<'b>(&mut self, bits: &'b [u64]) -> Option<&'b [u64]> {
-        let (bins, fills): (&mut [u32], _) =
-            (cast_slice_mut(self.bins.words_mut()), &mut self.fills[..]);
-        let memory = Prefetcher::new(bins);
-        for (i, &bit) in bits.iter().enumerate() {
+    fn append(&mut self, bits: &[u64]) -> bool {
+        let probes: &mut [u32] = cast_slice_mut(self.probes.words_mut());
+        let (fills, room, memory) = (&mut self.fills[..], self.room, Prefetcher::new(probes));
+        for &bit in bits {
             let bin = (bit / REGION_BITS) as usize;
-            let (place, fill) = (bin * BIN + fills[bin] as usize, fills[bin] + 1);
-            fills[bin] = fill;
-            bins[place] = (bit % REGION_BITS) as u32;
-            // There are too many bins for the CPU to see that each is written in order.
-            memory.fetch(place + 8);
-            if fill == BIN as u32 {
-                return Some(&bits[i + 1..]);
+            let fill = fills[bin] as usize;
+            if fill == room {
+                return false;
             }
+            fills[bin] += 1;
+            probes[bin * room + fill] = (bit % REGION_BITS) as u32;
+            // There are too many bins for the CPU to see that each is written in order.
+            memory.fetch(bin * room + fill + 8);
         }
-        None
+        true
     }
 
-    /// Empties every bin. While it works in one region, it prefetches the next.
-    #[inline(never)]
-    fn sweep(&mut self) {
-        let bins = cast_slice::<_, u32>(self.bins.words()).chunks(BIN);
-        let regions = self.words.as_flattened_mut().chunks_mut(REGION_BYTES);
-        for ((region, bin), fill) in regions.zip(bins).zip(&mut self.fills) {
-            let (probes, memory) = (&bin[..mem::take(fill) as usize], Prefetcher::new(region));
-            for (line, probes) in probes.chunks((probes.len() / REGION_LINES).max(1)).enumerate() {
-                memory.fetch(REGION_BYTES + 64 * line.min(REGION_LINES));
+    fn of_region(&self, region: usize) -> &[u32] {
+        &cast_slice(self.probes.words())[region * self.room..][..self.fills[region] as usize]
+    }
+}
+
+/// Makes the probes of all `sets` in `bytes`, which start at region number `first`. While it works in
+/// one region, it prefetches the next.
+#[inline(never)]
+fn sweep(sets: &[Bins], first: usize, bytes: &mut [u8]) {
+    for (number, region) in (first..).zip(bytes.chunks_mut(REGION_BYTES)) {
+        let bins = || sets.iter().map(|set| set.of_region(number));
+        let probes_a_line = (bins().map(<[_]>::len).sum::<usize>() / REGION_LINES).max(1);
+        let (memory, mut line) = (Prefetcher::new(region), REGION_LINES);
+        for bin in bins() {
+            for probes in bin.chunks(probes_a_line) {
+                memory.fetch(64 * line.min(2 * REGION_LINES));
+                line += 1;
                 Prefetcher::new(probes).fetch(512);
                 for &bit in probes {
                     region[bit as usize / 8] |= 1 << (bit % 8);
@@ -126,8 +136,66 @@ impl<'a> Binned<'a> {
     }
 }
 
+/// A bitmap, and probes that wait to be made in it. The last are made when it is dropped, so none
+/// is lost even if the caller's iterator panics.
+pub(crate) struct Binned<'a> {
+    prober: Prober,
+    words: &'a mut [Word],
+    bins: Bins,
+}
+
+impl<'a> Binned<'a> {
+    /// `None` if the memory for the bins cannot be had.
+    pub(crate) fn new(prober: Prober, words: &'a mut [Word]) -> Option<Self> {
+        Some(Self { prober, words, bins: Bins::new(prober, 1)? })
+    }
+
+    pub(crate) fn insert(&mut self, keys: &[impl Key]) {
+        let (mut groups, rest) = keys.as_chunks();
+        rest.iter().for_each(|key| _ = insert::one(self.prober, self.words, key));
+        while let left @ [_, ..] = self.bins.take(self.prober, self.words, groups) {
+            self.flush();
+            groups = left;
+        }
+    }
+
+    fn flush(&mut self) {
+        sweep(slice::from_ref(&self.bins), 0, self.words.as_flattened_mut());
+        self.bins.clear();
+    }
+}
+
 impl Drop for Binned<'_> {
     fn drop(&mut self) {
-        self.sweep();
+        self.flush();
     }
+}
+
+/// Each thread fills bins of its own from its share of the keys, and then all share the sweep. Returns
+/// false, having done nothing, if the memory for the bins cannot be had.
+#[cfg(feature = "rayon")]
+pub(crate) fn par_insert(prober: Prober, words: &mut [Word], keys: &[impl Key + Sync]) -> bool {
+    use rayon::prelude::*;
+
+    /// The regions in one task of a sweep. The first is not prefetched.
+    const REGIONS: usize = 16;
+
+    let threads = rayon::current_num_threads().min(MOST_SETS);
+    let Some(mut sets) =
+        Option::<Vec<_>>::from_iter((0..threads).map(|_| Bins::new(prober, threads)))
+    else {
+        return false;
+    };
+    let (groups, rest) = keys.as_chunks();
+    rest.iter().for_each(|key| _ = insert::one(prober, words, key));
+    let mut shares = Vec::from_iter(groups.chunks(groups.len().div_ceil(threads).max(1)));
+    while shares.iter().any(|share| !share.is_empty()) {
+        (sets.par_iter_mut().zip(&mut shares)).for_each(|(bins, share)| {
+            bins.clear();
+            *share = bins.take(prober, words, share);
+        });
+        (words.as_flattened_mut().par_chunks_mut(REGIONS * REGION_BYTES).enumerate())
+            .for_each(|(task, bytes)| sweep(&sets, task * REGIONS, bytes));
+    }
+    true
 }

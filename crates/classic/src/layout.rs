@@ -4,7 +4,7 @@ use bloomlab_core::kit::{Geometry, Layout, Probe, Prober, State, in_batches, is_
 use bloomlab_core::{Key, Kind, dispatch};
 use fearless_simd::Simd;
 
-use crate::bins::Binned;
+use crate::bins::{self, Binned};
 use crate::bits::{self, Word};
 use crate::{insert, lookup};
 
@@ -59,7 +59,7 @@ impl Layout for Classic {
     ) {
         // Bins make the probes out of order, so they cannot tell which keys were new.
         if is_unread(new)
-            && Binned::least_keys(prober).is_some_and(|least| keys.len() >= least)
+            && bins::least_keys(prober).is_some_and(|least| keys.len() >= least)
             && let Some(mut binned) = Binned::new(prober, words)
         {
             return binned.insert(keys);
@@ -74,7 +74,7 @@ impl Layout for Classic {
             Self::insert_many(prober, words, digests, &mut unread(digests.len()));
         };
         let mut keys = keys.fuse().peekable();
-        if let Some(least) = Binned::least_keys(prober) {
+        if let Some(least) = bins::least_keys(prober) {
             if keys.size_hint().0 < least {
                 in_batches(keys.by_ref().take(least), |digests| insert(words, digests));
             }
@@ -85,6 +85,12 @@ impl Layout for Classic {
             }
         }
         in_batches(keys, |digests| insert(words, digests));
+    }
+
+    #[cfg(feature = "rayon")]
+    fn par_insert(prober: Prober, words: &mut [Word], keys: &[impl Key + Sync]) -> bool {
+        bins::least_keys(prober).is_some_and(|least| keys.len() >= least)
+            && bins::par_insert(prober, words, keys)
     }
 
     fn contains_many(prober: Prober, words: &[Word], keys: &[impl Key], present: &mut [bool]) {

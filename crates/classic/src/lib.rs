@@ -26,8 +26,8 @@ pub use layout::Classic;
 /// for speed, [`insert_many`](Filter::insert_many) and [`contains_many`](Filter::contains_many).
 /// In the examples of its methods, `Filter` stands for `ClassicFilter`.
 ///
-/// Given millions of keys at once, `insert_many` and `extend` on a filter of 96 MiB or more allocate
-/// a temporary buffer of a quarter of its size. If that fails, they insert without it.
+/// Given millions of keys at once, `insert_many`, `par_insert_many` and `extend` on a filter of 96 MiB
+/// or more allocate a temporary buffer of a quarter of its size. If that fails, they insert without it.
 ///
 /// ```
 /// let mut seen = bloomlab_classic::ClassicFilter::new(1_000_000, 0.01)?;

@@ -67,6 +67,12 @@ pub trait Layout: Copy + core::fmt::Debug + Eq + Send + Sync + 'static {
         });
     }
 
+    /// Inserts on rayon's threads, if the layout has a better way for this batch than the core's.
+    /// Otherwise it does nothing, and returns false.
+    fn par_insert(_prober: Prober, _blocks: &mut [Self::Block], _keys: &[impl Key + Sync]) -> bool {
+        false
+    }
+
     /// Does as [`contains`](Self::contains) on each key. `present` is as long as `keys`.
     fn contains_many(
         prober: Prober,

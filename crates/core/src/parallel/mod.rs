@@ -144,6 +144,9 @@ pub(crate) fn insert<L: Layout>(
     keys: &[impl Key + Sync],
 ) -> bool {
     let blocks: &mut [L::Block] = must_cast_slice_mut(lines);
+    if L::par_insert(prober, blocks, keys) {
+        return true;
+    }
     // In the cache one core inserts about as fast as all do, so only the hashing is shared out.
     if size_of_val(blocks) <= LAST_CACHE_BYTES {
         return par_digests(keys, |digests| {

@@ -31,6 +31,12 @@ fn a_huge_classic_insert_sets_the_bits_that_small_ones_do() {
         filter.insert_many(&keys);
         assert_eq!(filter, expected);
     }
+    for threads in [1, 3, 40] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut filter = empty();
+        pool.install(|| filter.par_insert_many(&keys));
+        assert_eq!(filter, expected);
+    }
     let mut extended = empty();
     extended.extend(keys.iter().filter(|_| true));
     assert_eq!(extended, expected);
