@@ -34,6 +34,7 @@ kernel!(
         let four = |i: usize| _mm512_mask_blend_epi64(0xcc, pair(i), pair(i + 2));
         let picked = _mm512_mask_blend_epi64(0xf0, four(0), four(4));
 
+        // A table of `0x80 >> (position % 8)`. It relies on the positions' top bits being clear.
         let bits = _mm512_shuffle_epi8(_mm512_set1_epi64(0x0102_0408_1020_4080), positions);
         let missing = _mm512_andnot_si512(picked, bits);
         _mm512_testn_epi64_mask(missing, missing)

@@ -28,9 +28,20 @@ const LEAST_BITS: u64 = 8 * (96 << 20);
 /// How many groups of eight probes are located at once, before they go to their bins.
 const LOCATED: usize = MAX_HASHES as usize;
 
-/// The most threads that fill bins at once. Each of their bins has to hold all that is located at once.
-#[cfg(feature = "rayon")]
-const MOST_SETS: usize = REGION_BYTES / 4 / 4 / (8 * LOCATED) - 2;
+/// The most threads that fill bins at once.
+const MOST_SETS: usize = 30;
+
+/// How many probes ahead a bin is prefetched as it is written, and as it is read.
+const WRITE_AHEAD: usize = 8;
+const READ_AHEAD: usize = 512;
+
+/// The probes that a bin holds, if `sets` sets of bins together take under a quarter of the bitmap's
+/// size. It is an odd number of lines, or all bins would compete for the same part of the cache.
+const fn room(sets: usize) -> usize {
+    16 * ((REGION_LINES / 4 / sets - 2) | 1)
+}
+
+const _: () = assert!(room(MOST_SETS) >= 8 * LOCATED, "or a repeated key would never fit a bin");
 
 /// The fewest keys on which bins save time, if any. They take fresh memory and a pass over the whole
 /// bitmap, so a batch needs eight probes for each of its lines.
@@ -49,14 +60,11 @@ struct Bins {
 }
 
 impl Bins {
-    /// One of `sets` sets, which together take under a quarter of the bitmap's size. `None` if that
-    /// cannot be had.
+    /// One of `sets` sets. `None` if the memory cannot be had.
     fn new(prober: Prober, sets: usize) -> Option<Self> {
-        // With an odd number of lines in each, the bins do not compete for the same sets of the cache.
-        let (count, lines) =
-            (prober.range.div_ceil(REGION_BITS), (REGION_LINES / 4 / sets - 2) | 1);
-        let probes = Lines::zeroed(count * lines as u64).ok()?;
-        Some(Self { probes, fills: alloc::vec![0; count as usize], room: 16 * lines })
+        let (count, room) = (prober.range.div_ceil(REGION_BITS), room(sets));
+        let probes = Lines::zeroed(count * (room / 16) as u64).ok()?;
+        Some(Self { probes, fills: alloc::vec![0; count as usize], room })
     }
 
     fn clear(&mut self) {
@@ -65,7 +73,7 @@ impl Bins {
 
     /// Takes the probes of `keys` until a bin is full, and returns the keys that are left. Some
     /// probes of those may have been taken, but making a probe twice does no harm.
-    fn take<'k, K: Key>(
+    fn fill_from<'k, K: Key>(
         &mut self,
         prober: Prober,
         words: &[Word],
@@ -105,7 +113,7 @@ impl Bins {
             fills[bin] += 1;
             probes[bin * room + fill] = (bit % REGION_BITS) as u32;
             // There are too many bins for the CPU to see that each is written in order.
-            memory.fetch(bin * room + fill + 8);
+            memory.fetch(bin * room + fill + WRITE_AHEAD);
         }
         true
     }
@@ -122,12 +130,12 @@ fn sweep(sets: &[Bins], first: usize, bytes: &mut [u8]) {
     for (number, region) in (first..).zip(bytes.chunks_mut(REGION_BYTES)) {
         let bins = || sets.iter().map(|set| set.of_region(number));
         let probes_a_line = (bins().map(<[_]>::len).sum::<usize>() / REGION_LINES).max(1);
-        let (memory, mut line) = (Prefetcher::new(region), REGION_LINES);
+        let (memory, mut next_regions_line) = (Prefetcher::new(region), 0);
         for bin in bins() {
             for probes in bin.chunks(probes_a_line) {
-                memory.fetch(64 * line.min(2 * REGION_LINES));
-                line += 1;
-                Prefetcher::new(probes).fetch(512);
+                memory.fetch(REGION_BYTES + 64 * next_regions_line.min(REGION_LINES));
+                next_regions_line += 1;
+                Prefetcher::new(probes).fetch(READ_AHEAD);
                 for &bit in probes {
                     region[bit as usize / 8] |= 1 << (bit % 8);
                 }
@@ -153,7 +161,7 @@ impl<'a> Binned<'a> {
     pub(crate) fn insert(&mut self, keys: &[impl Key]) {
         let (mut groups, rest) = keys.as_chunks();
         rest.iter().for_each(|key| _ = insert::one(self.prober, self.words, key));
-        while let left @ [_, ..] = self.bins.take(self.prober, self.words, groups) {
+        while let left @ [_, ..] = self.bins.fill_from(self.prober, self.words, groups) {
             self.flush();
             groups = left;
         }
@@ -192,7 +200,7 @@ pub(crate) fn par_insert(prober: Prober, words: &mut [Word], keys: &[impl Key + 
     while shares.iter().any(|share| !share.is_empty()) {
         (sets.par_iter_mut().zip(&mut shares)).for_each(|(bins, share)| {
             bins.clear();
-            *share = bins.take(prober, words, share);
+            *share = bins.fill_from(prober, words, share);
         });
         (words.as_flattened_mut().par_chunks_mut(REGIONS * REGION_BYTES).enumerate())
             .for_each(|(task, bytes)| sweep(&sets, task * REGIONS, bytes));

@@ -69,10 +69,10 @@ pub trait Key {
     }
 
     /// Where the bytes are of a key that is text or bytes. Batches use it only to prefetch them, and to
-    /// choose the order in which they hash.
+    /// choose the order in which they hash. It takes no `self`, so that it cannot hide a user's method.
     #[doc(hidden)]
     #[inline]
-    fn text(&self) -> Option<*const [u8]> {
+    fn text_bytes(_key: &Self) -> Option<*const [u8]> {
         None
     }
 }
@@ -119,8 +119,8 @@ macro_rules! keys {
             }
 
             $(#[inline]
-            fn text(&self) -> Option<*const [u8]> {
-                let $key = self;
+            fn text_bytes(key: &Self) -> Option<*const [u8]> {
+                let $key = key;
                 $text
             })?
         }
@@ -141,8 +141,8 @@ keys! {
     [] isize, &n => n as u64;
     [] i128, &n => i64::try_from(n).map_or_else(|_| (n as u128).digest(), |n| n as u64);
 
-    [] str, text => text.as_bytes().digest(), text.as_bytes().text();
-    [] String, text => text.as_bytes().digest(), text.as_bytes().text();
+    [] str, text => text.as_bytes().digest(), Some(text.as_bytes());
+    [] String, text => text.as_bytes().digest(), Some(text.as_bytes());
     [] char, c => c.encode_utf8(&mut [0; 4]).digest();
 
     [] Ipv4Addr, address => address.to_bits().digest();
@@ -161,19 +161,19 @@ keys! {
     [T: Key] Option<T>, option => option.as_ref().map_or_else(|| (0,).digest(), |key| (1, key).digest());
 
     [T: Key] [T], parts => T::digest_slice(parts), (size_of::<T>() == 1).then_some(ptr::from_ref(parts) as *const [u8]);
-    [T: Key] Vec<T>, parts => T::digest_slice(parts), parts[..].text();
+    [T: Key] Vec<T>, parts => T::digest_slice(parts), <[T]>::text_bytes(parts);
     [T: Key, const N: usize] [T; N], parts => T::digest_slice(parts);
 
-    [T: Key + ?Sized] &T, key => T::digest(key), T::text(key);
-    [T: Key + ?Sized] &mut T, key => T::digest(key), T::text(key);
-    [T: Key + ?Sized] Box<T>, key => T::digest(key), T::text(key);
-    [T: Key + ?Sized] Rc<T>, key => T::digest(key), T::text(key);
-    [T: Key + ToOwned + ?Sized] Cow<'_, T>, key => T::digest(key), T::text(key);
+    [T: Key + ?Sized] &T, key => T::digest(key), T::text_bytes(key);
+    [T: Key + ?Sized] &mut T, key => T::digest(key), T::text_bytes(key);
+    [T: Key + ?Sized] Box<T>, key => T::digest(key), T::text_bytes(key);
+    [T: Key + ?Sized] Rc<T>, key => T::digest(key), T::text_bytes(key);
+    [T: Key + ToOwned + ?Sized] Cow<'_, T>, key => T::digest(key), T::text_bytes(key);
 }
 
 #[cfg(target_has_atomic = "ptr")]
 keys! {
-    [T: Key + ?Sized] alloc::sync::Arc<T>, key => T::digest(key), T::text(key);
+    [T: Key + ?Sized] alloc::sync::Arc<T>, key => T::digest(key), T::text_bytes(key);
 }
 
 macro_rules! non_zero_keys {

@@ -10,7 +10,7 @@ pub use crate::batch::groups::{Group, Locator};
 pub use crate::batch::ring::pipeline;
 pub use crate::batch::rounds::{Candidates, contains_key_by_key};
 pub use crate::batch::targets::Targets;
-pub use crate::batch::text::prefetch_after;
+pub use crate::batch::text::prefetch_text_after;
 pub use crate::batch::{assert_same_length, is_unread, singly_or_batched, unread};
 pub use crate::builder::{Size, builder_over, plan, too_little};
 pub use crate::cpu::{CACHED_BYTES, Prefetcher, is_avx512, is_scalar, level_of};

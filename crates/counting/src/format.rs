@@ -34,7 +34,7 @@ fn groups(counts: &Counts) -> impl Iterator<Item = Range<usize>> + use<> {
 pub(crate) fn encode(counts: &Counts, encoder: &mut Encoder<'_>) -> Result<(), Error> {
     let mut group = Group::default();
     groups(counts).try_for_each(|lines| {
-        group.take(counts, lines);
+        group.fill_from(counts, lines);
         encoder.write(&group.depths)?;
         encoder.write(group.digits.as_flattened())
     })
@@ -50,13 +50,13 @@ pub(crate) fn decode(bitmap: &[Line], decoder: &mut Decoder<'_>) -> Result<Count
         }
         group.digits.resize(group.depths.iter().map(|&depth| usize::from(depth)).sum(), EMPTY);
         decoder.read(group.digits.as_flattened_mut())?;
-        dispatch!(level_of(VectorPath::best()), _ => group.store(&mut counts, bitmap, lines))?;
+        dispatch!(level_of(VectorPath::best()), _ => group.store_into(&mut counts, bitmap, lines))?;
     }
     Ok(counts)
 }
 
 impl Group {
-    /// Where in `digits` each line's start, and after those, where the last line's end.
+    /// The index in `digits` of each line's first digit, and then the total.
     #[inline(always)]
     fn starts(&self) -> [usize; GROUP_LINES + 1] {
         let (mut starts, mut end) = ([0; GROUP_LINES + 1], 0);
@@ -67,8 +67,8 @@ impl Group {
         starts
     }
 
-    /// Becomes the group of these `lines`.
-    fn take(&mut self, counts: &Counts, lines: Range<usize>) {
+    /// Fills the group from these `lines` of `counts`.
+    fn fill_from(&mut self, counts: &Counts, lines: Range<usize>) {
         let (first, most) = (lines.start, counts.most_in_planes());
         let overflows =
             counts.overflow.in_lines(lines.clone(), |index| full_counters(counts, index));
@@ -107,9 +107,10 @@ impl Group {
         }
     }
 
-    /// Checks it against `bitmap`, and makes it the counts of these `lines`, which were zero.
+    /// Checks the group against `bitmap`, and stores it in these `lines` of `counts`, which were zero.
+    /// The *deep* lines, which have more digits than there are planes, wait for the second pass.
     #[inline(always)]
-    fn store(
+    fn store_into(
         &self,
         counts: &mut Counts,
         bitmap: &[Line],
@@ -119,9 +120,9 @@ impl Group {
         let (mut deep, mut deep_count, mut is_sound) = ([0; GROUP_LINES], 0, true);
         for (i, index) in lines.clone().enumerate() {
             let digits = &self.digits[starts[i]..starts[i + 1]];
-            let digit = |digit: usize| {
-                let line = self.digits.get(starts[i].wrapping_add(digit)).unwrap_or(&EMPTY);
-                select_unpredictable(digit < digits.len(), line, &EMPTY)
+            let digit = |number: usize| {
+                let line = self.digits.get(starts[i].wrapping_add(number)).unwrap_or(&EMPTY);
+                select_unpredictable(number < digits.len(), line, &EMPTY)
             };
             let mut counted = EMPTY;
             for (number, plane) in counts.planes.iter_mut().enumerate() {
@@ -183,8 +184,8 @@ impl PartialEq for Counts {
         let (mut ours, mut theirs) = (Group::default(), Group::default());
         groups(self).eq(groups(other))
             && groups(self).all(|lines| {
-                ours.take(self, lines.clone());
-                theirs.take(other, lines);
+                ours.fill_from(self, lines.clone());
+                theirs.fill_from(other, lines);
                 ours == theirs
             })
     }

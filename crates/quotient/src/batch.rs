@@ -3,7 +3,7 @@
 use core::ops::Deref;
 
 use bloomlab_core::Key;
-use bloomlab_core::kit::{Prefetcher, prefetch_after};
+use bloomlab_core::kit::{Prefetcher, prefetch_text_after};
 
 use crate::shape::Fingerprint;
 
@@ -32,7 +32,7 @@ impl Batch {
         for (at, (slot, key)) in self.fingerprints[..keys.len()].iter_mut().zip(keys).enumerate() {
             // The next batch's keys arrive while the table works on this one's.
             Prefetcher::new(keys).fetch(at + BATCH);
-            prefetch_after(keys, at);
+            prefetch_text_after(keys, at);
             *slot = hash(key);
         }
         self.len = keys.len();

@@ -75,7 +75,7 @@ pub fn start_eight<S: Simd>(simd: S, seed: MixedSeed, keys: &[[impl Key; 8]]) ->
 }
 
 /// [`State::draw`] for each state. A range above 32 bits has to be marked `is_wide`, or the draws
-/// are from its low 32 bits alone.
+/// are wrong, though still below it.
 #[inline(always)]
 pub(super) fn draw_eight<S: Simd>(simd: S, states: &mut Eight, range: u64, is_wide: bool) -> Eight {
     if !multiplies_well(simd) {

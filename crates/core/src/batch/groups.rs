@@ -17,12 +17,12 @@ use core::cell::Cell;
 use fearless_simd::Simd;
 
 use super::eight::{Answers, Eight, eight, start_eight};
-use super::{Unread, is_unread};
+use super::is_unread;
 use crate::Key;
 use crate::cpu::Prefetcher;
 use crate::hash::MixedSeed;
 
-/// The room in the ring: 128 cache lines.
+/// The room in the ring. With one group in each slot, that is 128 cache lines.
 const SLOTS: usize = 16;
 
 /// How many steps after it is located a group is visited.
@@ -30,6 +30,20 @@ const AHEAD: usize = SLOTS - 1;
 
 /// How many steps after it is located a group is prefetched.
 const LAG: usize = 2;
+
+/// Runs one step of the ring. A debug build gives it a stack frame of its own: unoptimised, all the
+/// inlined steps together would take nearly a megabyte.
+macro_rules! step {
+    ($simd:expr, $work:expr) => {
+        #[cfg(debug_assertions)]
+        $simd.vectorize(
+            #[inline(always)]
+            || $work,
+        );
+        #[cfg(not(debug_assertions))]
+        $work;
+    };
+}
 
 /// One probe for each of eight keys. Its two arrays are kept apart, as vectors produce them.
 ///
@@ -105,18 +119,18 @@ impl<'a, S: Simd, Block, Locate: Fn(&mut Eight) -> Group<'a, Block>> Locator<'a,
         };
         for i in 0..count.min(AHEAD) {
             prefetch(&slots, i);
-            fill(shared, i, &mut slots[i]);
+            step!(self.simd, fill(shared, i, &mut slots[i]));
         }
         for i in AHEAD..count {
             prefetch(&slots, i);
-            fill(shared, i, &mut slots[i % SLOTS]);
-            visit(shared, i - AHEAD, &slots[(i - AHEAD) % SLOTS]);
+            step!(self.simd, fill(shared, i, &mut slots[i % SLOTS]));
+            step!(self.simd, visit(shared, i - AHEAD, &slots[(i - AHEAD) % SLOTS]));
         }
         for i in count..count + LAG {
             prefetch(&slots, i);
         }
         for i in count.saturating_sub(AHEAD)..count {
-            visit(shared, i, &slots[i % SLOTS]);
+            step!(self.simd, visit(shared, i, &slots[i % SLOTS]));
         }
     }
 
@@ -170,6 +184,7 @@ where
             new,
             #[inline(always)]
             |_, _, slot| {
+                // The second test adds nothing, but lets the compiler drop the count.
                 if left == 0 || probes == 1 {
                     (states, left) = (start_eight(self.simd, self.seed, unlocated), probes);
                     unlocated = &unlocated[1..];
@@ -179,19 +194,21 @@ where
             },
             #[inline(always)]
             |new, i, slot| {
-                if is_unread(new) {
-                    set_eight(slot, &set, &mut [Unread; 8]);
+                let (groups, at) = if is_unread(new) {
+                    (&slot[..], 0)
                 } else if probes == 1 {
-                    set_eight(slot, &set, &mut new[i]);
+                    (&slot[..], i)
                 } else {
                     // To answer as single inserts would, each key's probes are made together.
                     held[holding] = slot[0];
                     holding += 1;
-                    if holding == probes {
-                        set_eight(&held[..probes], &set, &mut new[done]);
-                        (holding, done) = (0, done + 1);
+                    if holding < probes {
+                        return;
                     }
-                }
+                    (holding, done) = (0, done + 1);
+                    (&held[..probes], done - 1)
+                };
+                set_eight(groups, &set, &mut new[at]);
             },
         );
     }

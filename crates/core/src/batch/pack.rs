@@ -4,6 +4,13 @@ use fearless_simd::Simd;
 
 use super::eight::{Eight, eight};
 
+/// A bit for each place in group number `group` that holds one of `count` items. Only the last group
+/// can have fewer than eight.
+#[inline(always)]
+pub(crate) fn filled_places(group: usize, count: usize) -> u8 {
+    u8::MAX >> (8 * group + 8).saturating_sub(count)
+}
+
 /// Writes the `values` whose bit is set in `keep` to the front of `room`, which has eight places.
 /// What the other places then hold is not defined.
 #[inline(always)]

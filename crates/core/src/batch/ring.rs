@@ -20,32 +20,6 @@ use crate::spec::MAX_HASHES;
 pub(crate) const AHEAD: usize = 128;
 const _: () = assert!(AHEAD >= MAX_HASHES as usize, "the ring holds at least one key");
 
-/// Runs `locate` on each input well before `visit`, which goes in order and gives the answers. An
-/// input has `width` slots, and as many inputs are in flight as `slots` has room for.
-#[inline(always)]
-pub(crate) fn ring<I, Slot, A>(
-    slots: &mut [Slot],
-    width: usize,
-    inputs: &[I],
-    answers: &mut [A],
-    mut locate: impl FnMut(&I, &mut [Slot]),
-    mut visit: impl FnMut(&[Slot]) -> A,
-) {
-    let ahead = slots.len() / width;
-    for (input, slot) in inputs.iter().zip(slots.chunks_exact_mut(width)) {
-        locate(input, slot);
-    }
-    let mut at = 0;
-    for (i, answer) in answers.iter_mut().enumerate() {
-        let slot = &mut slots[at..at + width];
-        *answer = visit(slot);
-        if let Some(input) = inputs.get(i + ahead) {
-            locate(input, slot);
-        }
-        at = if at + width == slots.len() { 0 } else { at + width };
-    }
-}
-
 /// Calls `visit` with the probes of each key in order, having called `fetch` on their blocks well
 /// before.
 #[inline(always)]
@@ -57,28 +31,32 @@ pub fn pipeline(
     fetch: impl Fn(usize),
     mut visit: impl FnMut(&[Probe]) -> bool,
 ) {
-    let mut located = 0;
+    let locate_key = {
+        #[inline(always)]
+        |index: usize, slot: &mut [Probe]| {
+            let Some(key) = keys.get(index) else { return };
+            prefetch_after(keys, index);
+            let mut state = prober.start(key);
+            for probe in slot {
+                *probe = locate(&mut state, prober.range);
+                fetch(probe.block);
+            }
+        }
+    };
     let mut run = {
         #[inline(always)]
-        |width| {
-            ring(
-                &mut [Probe::default(); AHEAD][..AHEAD / width * width],
-                width,
-                keys,
-                answers,
-                #[inline(always)]
-                |key, probes: &mut [Probe]| {
-                    prefetch_after(keys, located);
-                    located += 1;
-                    let mut state = prober.start(key);
-                    for probe in probes {
-                        *probe = locate(&mut state, prober.range);
-                        fetch(probe.block);
-                    }
-                },
-                #[inline(always)]
-                |probes| visit(probes).into(),
-            );
+        |width: usize| {
+            let (ahead, mut at) = (AHEAD / width, 0);
+            let slots = &mut [Probe::default(); AHEAD][..ahead * width];
+            for (index, slot) in (0..keys.len()).zip(slots.chunks_exact_mut(width)) {
+                locate_key(index, slot);
+            }
+            for (index, answer) in answers.iter_mut().enumerate() {
+                let slot = &mut slots[at..at + width];
+                *answer = visit(slot).into();
+                locate_key(index + ahead, slot);
+                at = if at + width == slots.len() { 0 } else { at + width };
+            }
         }
     };
     // A constant width removes the inner loops from the commonest case.

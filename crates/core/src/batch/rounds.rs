@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 
 use super::eight::{Answers, Eight, start_eight};
 use super::groups::{Group, Locator, all_pass};
-use super::pack::{pack_indexes, pack_values};
+use super::pack::{filled_places, pack_indexes, pack_values};
 use crate::Key;
 use crate::hash::{MixedSeed, State};
 use crate::prober::{Probe, Prober};
@@ -90,8 +90,7 @@ impl Candidates<'_> {
             |states, i, slot| locator.fill(&mut states.as_chunks_mut().0[i], slot),
             #[inline(always)]
             |states, i, slot| {
-                let real = u8::MAX >> (8 * i + 8).saturating_sub(count);
-                let staying = all_pass(slot, &test).0 & real;
+                let staying = all_pass(slot, &test).0 & filled_places(i, count);
                 pack_values(simd, staying, states.as_chunks().0[i], &mut states[kept..][..8]);
                 pack_indexes(simd, staying, indexes.as_chunks().0[i], &mut indexes[kept..][..8]);
                 kept += staying.count_ones() as usize;

@@ -72,7 +72,7 @@ impl<L: Layout> Filter<L, Bitmap> {
                 if !text::are_text(keys) {
                     L::insert_many(prober, blocks, keys, new);
                 } else if is_unread(new) && size_of_val(blocks) > LAST_CACHE_BYTES {
-                    // So large a filter can gain from knowing how many keys are coming.
+                    // A large classic filter has to know of all the keys at once, to use its bins.
                     L::extend(prober, blocks, text::digests(keys));
                 } else {
                     text::hash_first(keys, new, |digests, new| {

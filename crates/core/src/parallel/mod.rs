@@ -6,8 +6,8 @@
 //! 1. Each task locates its share of the keys, and sorts their probes by region of the filter.
 //! 2. Each region goes to one task, which makes all the probes that fall in it.
 //!
-//! So no thread handles another's keys. The steps overlap: while one run of keys is being inserted,
-//! which waits for memory, the next is being sorted, which does not.
+//! The steps overlap: while one run of keys is being inserted, which waits for memory, the next is
+//! being sorted, which does not. A layout can replace both, by [`Layout::par_insert`].
 //!
 //! Passing a probe from core to core costs about as much as looking at an integer four times. So up
 //! to four threads each look at all the integers, and pick out the probes of their own region.

@@ -10,7 +10,8 @@ use crate::hash::State;
 use crate::layout::Layout;
 use crate::prober::{Probe, Prober};
 
-/// Given a region's number, it shows the states of that region's probes, some at a time.
+/// Takes a region's number and a function, which it calls with the states of that region's probes,
+/// some at a time.
 pub(super) type Source<'a> = &'a (dyn Fn(usize, &mut dyn FnMut(&[u64])) + Sync);
 
 /// The probes of a run of keys, for each region's thread to take its own.
@@ -25,7 +26,7 @@ impl Probes<'_> {
     /// Calls `visit` on the probes in region number `region`, having called `fetch` on their blocks
     /// well before. Both are given blocks that count from the region's first.
     ///
-    /// One ring serves all that the source shows, so memory stays busy while the source works.
+    /// One ring serves all the source's calls, so memory stays busy between them.
     #[inline(always)]
     pub fn visit<L: Layout>(
         self,

@@ -11,7 +11,7 @@ use core::ops::{Range, RangeInclusive};
 use fearless_simd::{prelude::*, u64x8};
 
 use crate::batch::eight::{start_eight, step};
-use crate::batch::pack::pack_values;
+use crate::batch::pack::{filled_places, pack_values};
 use crate::cpu::Prefetcher;
 use crate::hash::{STEP, State};
 use crate::layout::Layout;
@@ -70,7 +70,7 @@ impl Sorted {
     }
 }
 
-/// Shows `visit` the states of each task's probes in region number `region`. They are in the caches of
+/// Calls `visit` with the states of each task's probes in region number `region`. They are in the caches of
 /// other cores, so the next task's are prefetched meanwhile.
 pub(super) fn gather(tasks: &[Sorted], region: usize, visit: &mut dyn FnMut(&[u64])) {
     for (number, task) in tasks.iter().enumerate() {
@@ -82,7 +82,7 @@ pub(super) fn gather(tasks: &[Sorted], region: usize, visit: &mut dyn FnMut(&[u6
     }
 }
 
-/// Shows `visit` the states of those probes of `keys` that step into `wanted`. It takes so few keys at a
+/// Calls `visit` with the states of those probes of `keys` whose stepped states are in `wanted`. It takes so few keys at a
 /// time that the prefetches which `visit` started are still under way.
 pub(super) fn select<L: Layout>(
     prober: Prober,
@@ -99,8 +99,7 @@ pub(super) fn select<L: Layout>(
             for group in 0..count.div_ceil(8) {
                 let eight = states.as_chunks().0[group];
                 let offsets = step(u64x8::load_array(simd, eight)) - least;
-                let real = u8::MAX >> (8 * group + 8).saturating_sub(count);
-                let keep = offsets.simd_le(span).to_bitmask() as u8 & real;
+                let keep = offsets.simd_le(span).to_bitmask() as u8 & filled_places(group, count);
                 pack_values(simd, keep, eight, &mut states[kept..][..8]);
                 kept += keep.count_ones() as usize;
             }

@@ -66,7 +66,7 @@ impl<S: Simd> Lanes for u64x8<S> {
 #[inline(always)]
 fn out_of_order<T: Lanes>(followed: T, planes: &[T]) -> T {
     // Planes go from the lowest digit up, so the highest digit that differs decides.
-    // If none does, the slot keeps this 0.
+    // It starts as 0 in every followed slot, and the others are masked off below.
     let mut greater = !followed;
     for &plane in planes {
         let differs = plane ^ (plane >> 1);
