@@ -48,6 +48,25 @@ impl<'a, L: Layout> AtomicBlocks<'a, L> {
         new
     }
 
+    /// As [`set`](Self::set), but it skips the bits that are set, since an atomic OR costs many times
+    /// a load. That suits a block that was prefetched. While one is still on its way, the CPU cannot
+    /// predict how often this loops, and so cannot start on the next key.
+    #[inline(always)]
+    pub(super) fn set_missing(self, probe: Probe) -> bool {
+        let (words, mut missing) = (self.block(probe.block), 0u32);
+        let bit = |i: usize| (1u64 << L::position(probe.positions, i)).to_le();
+        for (i, word) in words.iter().enumerate() {
+            missing |= u32::from(word.load(Relaxed) & bit(i) == 0) << i;
+        }
+        let new = missing != 0;
+        while missing != 0 {
+            let i = missing.trailing_zeros() as usize;
+            words[i].fetch_or(bit(i), Relaxed);
+            missing &= missing - 1;
+        }
+        new
+    }
+
     /// Looks up a batch: keys of one probe through the ring, and others in rounds.
     #[inline(always)]
     pub(super) fn contains_many(

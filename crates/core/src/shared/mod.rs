@@ -17,7 +17,7 @@ use crate::cpu::Prefetcher;
 use crate::health::{Census, Health};
 use crate::layout::Layout;
 use crate::lines::{AtomicLines, Line, Lines};
-use crate::prober::{Probe, Prober};
+use crate::prober::Prober;
 use crate::spec::Spec;
 use crate::{Bitmap, Error, Filter, Key, dispatch};
 
@@ -99,7 +99,15 @@ impl<L: Layout> Shared<L> {
     pub fn insert(&self, key: impl Key) -> bool {
         let digest = key.digest();
         let first = L::locate(&mut self.prober.start(digest), self.prober.range);
-        insert(self.atomic(), self.prober.probes(digest, L::locate), || lock(first.block))
+        let blocks = self.atomic();
+        protocol::insert(
+            self.prober.probes(digest, L::locate),
+            #[inline(always)]
+            |probe| blocks.test(probe),
+            #[inline(always)]
+            |probe| blocks.set(probe),
+            || lock(first.block),
+        )
     }
 
     /// As [`Filter::insert_many`].
@@ -215,7 +223,14 @@ impl<L: Layout> Shared<L> {
                 fetch_lock(block);
             },
             #[inline(always)]
-            |probes| insert(blocks, probes.iter().copied(), || lock(probes[0].block)),
+            |probes| protocol::insert(
+                probes.iter().copied(),
+                #[inline(always)]
+                |probe| blocks.test(probe),
+                #[inline(always)]
+                |probe| blocks.set_missing(probe),
+                || lock(probes[0].block),
+            ),
         ));
     }
 
@@ -223,22 +238,6 @@ impl<L: Layout> Shared<L> {
     fn atomic(&self) -> AtomicBlocks<'_, L> {
         AtomicBlocks::new(self.lines.words())
     }
-}
-
-#[inline(always)]
-fn insert<L: Layout, Guard>(
-    blocks: AtomicBlocks<'_, L>,
-    probes: impl Iterator<Item = Probe> + Clone,
-    lock: impl FnOnce() -> Guard,
-) -> bool {
-    protocol::insert(
-        probes,
-        #[inline(always)]
-        |probe| blocks.test(probe),
-        #[inline(always)]
-        |probe| blocks.set(probe),
-        lock,
-    )
 }
 
 /// Locks the stripe of a key's first `block`, so that inserts of one key run one at a time.

@@ -52,30 +52,37 @@ mod tests {
     const KEY: Key = [0, 0];
 
     /// Races two inserts of `KEY` and one of `other` with up to three preemptions, and checks how many
-    /// of the two were told "new".
+    /// of the two were told "new". One of the two sets its bits as a single call does, and one as a batch.
     fn race(other: Key, locked: bool, check: fn(usize)) {
         let mut model = loom::model::Builder::new();
         model.preemption_bound = Some(3);
         model.check(move || {
             let shared = Arc::new(([AtomicU64::new(0), AtomicU64::new(0)], Mutex::new(())));
-            let insert = move |key: Key| {
+            let insert = move |key: Key, in_batch: bool| {
                 let (words, lock) = &*shared;
                 let probes = words.iter().zip(key.map(|position| 1 << position));
                 super::insert(
                     probes,
                     |(word, bit)| word.load(Relaxed) & bit != 0,
-                    |(word, bit)| word.fetch_or(bit, Relaxed) & bit == 0,
+                    |(word, bit)| match in_batch {
+                        false => word.fetch_or(bit, Relaxed) & bit == 0,
+                        true if word.load(Relaxed) & bit != 0 => false,
+                        true => {
+                            word.fetch_or(bit, Relaxed);
+                            true
+                        }
+                    },
                     || (locked && key == KEY).then(|| lock.lock()),
                 )
             };
             let racer = |key| {
                 let insert = insert.clone();
-                loom::thread::spawn(move || insert(key))
+                loom::thread::spawn(move || insert(key, true))
             };
             let (twin, stranger) = (racer(KEY), racer(other));
-            check(usize::from(insert(KEY)) + usize::from(twin.join().unwrap()));
+            check(usize::from(insert(KEY, false)) + usize::from(twin.join().unwrap()));
             stranger.join().unwrap();
-            assert!(!insert(KEY) && !insert(other), "a key was lost");
+            assert!(!insert(KEY, false) && !insert(other, false), "a key was lost");
         });
     }
 
