@@ -7,6 +7,7 @@ use crate::batch::eight::Answers;
 use crate::batch::pack::{pack_indexes, pack_values};
 use crate::batch::{singly_or_batched, text};
 use crate::layout::Layout;
+use crate::prober::Prober;
 use crate::{Filter, Health, Key, dispatch};
 
 /// Keys that go through the filters together.
@@ -15,13 +16,19 @@ const CHUNK: usize = 4096;
 /// Fewer keys than this are asked for one by one.
 pub(crate) const SHORT: usize = 16;
 
-/// Whether any of `filters` may hold the key.
+/// Whether any of `filters`, which all have one seed, may hold the key.
 #[inline]
 pub fn any_contains<L: Layout>(filters: &[Filter<L>], digest: u64) -> bool {
+    // With one seed and one path for all, the compiler mixes the digest just once. The fewer
+    // instructions a call has, the more calls' cache misses overlap.
+    let Some(&Prober { seed, path, .. }) = filters.first().map(|filter| &filter.prober) else {
+        return false;
+    };
     // With no branch between the filters, their cache misses overlap.
     let mut any = false;
     for filter in filters {
-        any |= filter.contains(digest);
+        debug_assert_eq!(filter.prober.seed.0, seed.0);
+        any |= L::contains(&Prober { seed, path, ..filter.prober }, filter.blocks(), digest);
     }
     any
 }
