@@ -69,10 +69,10 @@ pub trait Key {
     }
 
     /// Where the bytes are of a key that is text or bytes. Batches use it only to prefetch them, and to
-    /// choose the order in which they hash. It takes no `self`, so that it cannot hide a user's method.
+    /// choose the order in which they hash. A plainer name could hide a method of the user's type.
     #[doc(hidden)]
     #[inline]
-    fn text_bytes(_key: &Self) -> Option<*const [u8]> {
+    fn bloomlab_text(&self) -> Option<*const [u8]> {
         None
     }
 }
@@ -119,8 +119,8 @@ macro_rules! keys {
             }
 
             $(#[inline]
-            fn text_bytes(key: &Self) -> Option<*const [u8]> {
-                let $key = key;
+            fn bloomlab_text(&self) -> Option<*const [u8]> {
+                let $key = self;
                 $text
             })?
         }
@@ -161,19 +161,19 @@ keys! {
     [T: Key] Option<T>, option => option.as_ref().map_or_else(|| (0,).digest(), |key| (1, key).digest());
 
     [T: Key] [T], parts => T::digest_slice(parts), (size_of::<T>() == 1).then_some(ptr::from_ref(parts) as *const [u8]);
-    [T: Key] Vec<T>, parts => T::digest_slice(parts), <[T]>::text_bytes(parts);
+    [T: Key] Vec<T>, parts => T::digest_slice(parts), <[T]>::bloomlab_text(parts);
     [T: Key, const N: usize] [T; N], parts => T::digest_slice(parts);
 
-    [T: Key + ?Sized] &T, key => T::digest(key), T::text_bytes(key);
-    [T: Key + ?Sized] &mut T, key => T::digest(key), T::text_bytes(key);
-    [T: Key + ?Sized] Box<T>, key => T::digest(key), T::text_bytes(key);
-    [T: Key + ?Sized] Rc<T>, key => T::digest(key), T::text_bytes(key);
-    [T: Key + ToOwned + ?Sized] Cow<'_, T>, key => T::digest(key), T::text_bytes(key);
+    [T: Key + ?Sized] &T, key => T::digest(key), T::bloomlab_text(key);
+    [T: Key + ?Sized] &mut T, key => T::digest(key), T::bloomlab_text(key);
+    [T: Key + ?Sized] Box<T>, key => T::digest(key), T::bloomlab_text(key);
+    [T: Key + ?Sized] Rc<T>, key => T::digest(key), T::bloomlab_text(key);
+    [T: Key + ToOwned + ?Sized] Cow<'_, T>, key => T::digest(key), T::bloomlab_text(key);
 }
 
 #[cfg(target_has_atomic = "ptr")]
 keys! {
-    [T: Key + ?Sized] alloc::sync::Arc<T>, key => T::digest(key), T::text_bytes(key);
+    [T: Key + ?Sized] alloc::sync::Arc<T>, key => T::digest(key), T::bloomlab_text(key);
 }
 
 macro_rules! non_zero_keys {

@@ -21,7 +21,7 @@ const RUN: usize = 256;
 /// Whether `keys` are text or bytes. For most types of key it is a constant once inlined.
 #[inline(always)]
 pub(crate) fn are_text(keys: &[impl Key]) -> bool {
-    keys.first().is_some_and(|key| Key::text_bytes(key).is_some())
+    keys.first().is_some_and(|key| key.bloomlab_text().is_some())
 }
 
 /// Starts to fetch what a loop over `keys` will need some time after number `index`: the keys
@@ -35,7 +35,7 @@ pub(super) fn prefetch_after(keys: &[impl Key], index: usize) {
 /// Starts to fetch the text of a key that comes some time after number `index`, if it has any.
 #[inline(always)]
 pub fn prefetch_text_after(keys: &[impl Key], index: usize) {
-    if let Some(text) = keys.get(index + AHEAD).and_then(Key::text_bytes) {
+    if let Some(text) = keys.get(index + AHEAD).and_then(Key::bloomlab_text) {
         // That is every line of up to 128 bytes. In longer text the CPU finds the rest by itself.
         for offset in [0, text.len() / 2, text.len()] {
             Prefetcher::at(text.cast::<u8>()).fetch(offset);
@@ -108,5 +108,5 @@ fn hash_in_order_of_length(keys: &[impl Key], digests: &mut [u64]) {
 
 #[inline(always)]
 fn length(key: &impl Key) -> usize {
-    Key::text_bytes(key).map_or(0, <*const [u8]>::len)
+    key.bloomlab_text().map_or(0, <*const [u8]>::len)
 }
