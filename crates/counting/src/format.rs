@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 use core::ops::Range;
 
-use bloomlab_core::kit::{Decoder, Encoder, LINE_BITS, Line, level_of};
-use bloomlab_core::{Error, VectorPath, dispatch};
+use bloomlab_core::Error;
+use bloomlab_core::kit::{Decoder, Encoder, LINE_BITS, Line};
 
 use crate::counts::{Counts, digits, read_bit, write_bit};
 use crate::kernels::{is_empty, set_bits, to_words, zip};
@@ -50,14 +50,13 @@ pub(crate) fn decode(bitmap: &[Line], decoder: &mut Decoder<'_>) -> Result<Count
         }
         group.digits.resize(group.depths.iter().map(|&depth| usize::from(depth)).sum(), EMPTY);
         decoder.read(group.digits.as_flattened_mut())?;
-        dispatch!(level_of(VectorPath::best()), _ => group.store_into(&mut counts, bitmap, lines))?;
+        group.store_into(&mut counts, bitmap, lines)?;
     }
     Ok(counts)
 }
 
 impl Group {
     /// The index in `digits` of each line's first digit, and then the total.
-    #[inline(always)]
     fn starts(&self) -> [usize; GROUP_LINES + 1] {
         let (mut starts, mut end) = ([0; GROUP_LINES + 1], 0);
         for (next_start, &depth) in starts[1..].iter_mut().zip(&self.depths) {
@@ -109,7 +108,6 @@ impl Group {
 
     /// Checks the group against `bitmap`, and stores it in these `lines` of `counts`, which were zero.
     /// The *deep* lines, which have more digits than there are planes, wait for the second pass.
-    #[inline(always)]
     fn store_into(
         &self,
         counts: &mut Counts,
@@ -154,7 +152,6 @@ fn full_counters(counts: &Counts, index: usize) -> impl Iterator<Item = u64> {
     set_bits(to_words(&digits.fold([0xff; 64], |full, line| zip(&full, line, |a, b| a & b))), index)
 }
 
-#[inline(always)]
 fn store_deep_line(counts: &mut Counts, index: usize, digits: &[Line]) -> Result<(), Error> {
     let large = union(digits.get(counts.planes.len()..).unwrap_or_default());
     for (plane, line) in counts.planes.iter_mut().zip(digits) {
@@ -168,12 +165,10 @@ fn store_deep_line(counts: &mut Counts, index: usize, digits: &[Line]) -> Result
     Ok(())
 }
 
-#[inline(always)]
 fn union(lines: &[Line]) -> Line {
     lines.iter().fold(EMPTY, |all, line| zip(&all, line, |a, b| a | b))
 }
 
-#[inline(always)]
 fn is_within(bits: &Line, others: &Line) -> bool {
     is_empty(&zip(bits, others, |a, b| a & !b))
 }
