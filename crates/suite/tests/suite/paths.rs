@@ -41,6 +41,13 @@ fn a_huge_classic_insert_sets_the_bits_that_small_ones_do() {
     extended.extend(keys.iter().filter(|_| true));
     assert_eq!(extended, expected);
 
+    // Text comes to the bins by a route of its own.
+    let texts = Vec::from_iter(keys.iter().map(u64::to_string));
+    let (mut at_once, mut in_chunks) = (empty(), empty());
+    at_once.insert_many(&texts);
+    texts.chunks(4096).for_each(|texts| in_chunks.insert_many(texts));
+    assert_eq!(at_once, in_chunks);
+
     let mut cut_short = empty();
     let failing = (0..600_000).inspect(|&key| assert!(key < 500 * 1024, "the iterator fails"));
     assert!(catch_unwind(AssertUnwindSafe(|| cut_short.extend(failing))).is_err());

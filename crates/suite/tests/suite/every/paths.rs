@@ -7,9 +7,9 @@ use proptest::prelude::*;
 use super::*;
 
 /// Around the points where a batch changes its method, laps its ring or starts a chunk.
-const LENGTHS: [usize; 23] = [
-    0, 1, 3, 15, 16, 17, 23, 24, 33, 39, 40, 43, 49, 120, 127, 128, 129, 131, 257, 1023, 1024,
-    1025, 4099,
+const LENGTHS: [usize; 28] = [
+    0, 1, 3, 15, 16, 17, 23, 24, 31, 32, 33, 39, 40, 42, 43, 47, 48, 49, 120, 127, 128, 129, 131,
+    257, 1023, 1024, 1025, 4099,
 ];
 
 #[test]
@@ -59,8 +59,15 @@ fn all_calls_agree_with_the_oracle() {
 /// answered in order.
 #[test]
 fn a_batch_of_text_does_as_single_calls() {
-    let shapes =
-        [(255, 4, 3000), (256, 4, 3000), (2048, 0, 3000), (5001, 4, 3000), (5001, 60, 15_000_000)];
+    let shapes = [
+        (255, 4, 3000),
+        (256, 4, 3000),
+        (257, 4, 3000),
+        (2048, 4, 3000),
+        (2048, 0, 3000),
+        (5001, 4, 3000),
+        (5001, 60, 15_000_000),
+    ];
     for (count, shortest, capacity) in shapes {
         let text = |n: &u64| format!("{:1$}", n % 3000, shortest + (n % 3000 % 11) as usize);
         let texts: Vec<_> = random(0..2 * count).iter().map(text).collect();
