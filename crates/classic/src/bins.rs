@@ -50,6 +50,11 @@ pub(crate) fn least_keys(prober: Prober) -> Option<usize> {
     (prober.range >= LEAST_BITS).then_some(keys as usize)
 }
 
+/// Whether bins save time on a batch of `keys` keys.
+pub(crate) fn pay_for(prober: Prober, keys: usize) -> bool {
+    least_keys(prober).is_some_and(|least| keys >= least)
+}
+
 /// A bin for each region.
 struct Bins {
     /// Each bin's probes, as bit numbers within its region.

@@ -59,7 +59,7 @@ impl Layout for Classic {
     ) {
         // Bins make the probes out of order, so they cannot tell which keys were new.
         if is_unread(new)
-            && bins::least_keys(prober).is_some_and(|least| keys.len() >= least)
+            && bins::pay_for(prober, keys.len())
             && let Some(mut binned) = Binned::new(prober, words)
         {
             return binned.insert(keys);
@@ -89,8 +89,7 @@ impl Layout for Classic {
 
     #[cfg(feature = "rayon")]
     fn par_insert(prober: Prober, words: &mut [Word], keys: &[impl Key + Sync]) -> bool {
-        bins::least_keys(prober).is_some_and(|least| keys.len() >= least)
-            && bins::par_insert(prober, words, keys)
+        bins::pay_for(prober, keys.len()) && bins::par_insert(prober, words, keys)
     }
 
     fn contains_many(prober: Prober, words: &[Word], keys: &[impl Key], present: &mut [bool]) {

@@ -67,7 +67,7 @@ impl<'a, Block> Group<'a, Block> {
     #[inline(always)]
     fn prefetch(&self) {
         for block in self.blocks {
-            Prefetcher::new(core::slice::from_ref(block)).fetch(0);
+            Prefetcher::at(block).fetch(0);
         }
     }
 }

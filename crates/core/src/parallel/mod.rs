@@ -89,7 +89,7 @@ pub fn par_probes<L: Layout>(
         return true;
     }
 
-    // With more regions a task takes more keys, so that each region's share still fills the ring.
+    // With more regions a task takes more keys, so that each region's share stays long.
     let task_keys = TASK * (threads() / 2).clamp(1, 4) / prober.probes as usize;
     let sort = |keys: &[_], tasks: &mut Vec<Sorted>| {
         tasks.resize_with(keys.len().div_ceil(task_keys), Sorted::default);

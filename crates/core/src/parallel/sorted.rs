@@ -70,8 +70,8 @@ impl Sorted {
     }
 }
 
-/// Calls `visit` with the states of each task's probes in region number `region`. They are in the caches of
-/// other cores, so the next task's are prefetched meanwhile.
+/// Calls `visit` with the states of each task's probes in region number `region`. They are in the
+/// caches of other cores, so the next task's are prefetched meanwhile.
 pub(super) fn gather(tasks: &[Sorted], region: usize, visit: &mut dyn FnMut(&[u64])) {
     for (number, task) in tasks.iter().enumerate() {
         let mut next = tasks.get(number + 1).map_or(&[][..], |next| next.region(region)).chunks(8);
@@ -82,8 +82,8 @@ pub(super) fn gather(tasks: &[Sorted], region: usize, visit: &mut dyn FnMut(&[u6
     }
 }
 
-/// Calls `visit` with the states of those probes of `keys` whose stepped states are in `wanted`. It takes so few keys at a
-/// time that the prefetches which `visit` started are still under way.
+/// Calls `visit` with the states of those probes of `keys` whose stepped states are in `wanted`. It
+/// takes at most 96 keys at a time, so that the prefetches which `visit` started are still under way.
 pub(super) fn select<L: Layout>(
     prober: Prober,
     wanted: RangeInclusive<u64>,
